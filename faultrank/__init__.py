@@ -1,0 +1,1 @@
+"""Rank the classes most likely to need a bug fix."""

@@ -1,0 +1,1 @@
+"""Numeric tables in, scores out."""
