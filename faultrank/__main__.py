@@ -1,0 +1,6 @@
+"""`python -m faultrank`."""
+
+from faultrank.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""The `faultrank` command: its list of subcommands, and the boundary where errors become exits."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from faultrank.output.terminal import note
+from faultrank_extractor.errors import InputError
+from faultrank_predictor.errors import TableError
+
+# Each name is a module of faultrank.commands. The summaries stand here so that `--help` has
+# nothing to import.
+COMMANDS = {
+    "rank": "List the classes most likely to need a bug fix, and why.",
+    "explain": "Show what lies behind one class's rank.",
+    "metrics": "Measure every class, function or file.",
+    "cache": "Show or clear the cache.",
+}
+
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
+EXIT_PIPE_CLOSED = 141
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand only when it is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"faultrank.commands.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="faultrank", message="faultrank %(version)s")
+def cli() -> None:
+    """Find the classes most likely to need a bug fix, from a git checkout alone."""
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and return its exit code."""
+    try:
+        with cli.make_context("faultrank", arguments or ["--help"]) as context:
+            cli.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        return _refuse(error.format_message())
+    except (InputError, TableError) as error:
+        return _refuse(str(error))
+    except KeyboardInterrupt:
+        note("faultrank: interrupted")
+        return EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_PIPE_CLOSED
+    return 0
+
+
+def _refuse(message: str) -> int:
+    note("faultrank: " + " ".join(line.strip() for line in message.splitlines()))
+    return EXIT_BAD_INPUT
+
+
+def main() -> None:
+    # BLAS threads cost start-up time, gain nothing on tables this narrow, and make fork unsafe.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))

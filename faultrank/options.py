@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+Callback = Callable[..., Any]
+Decorator = Callable[[Callback], Callback]
+
+TABLE_FORMATS = ("table", "csv", "json")
+_FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
+
+
+def _check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
+    """Refuse a hopeless destination before the work, not after it."""
+    if output is None or str(output) == "-":
+        return None
+    if not output.parent.is_dir():
+        raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
+    return output
+
+
+def output_options(formats: tuple[str, ...] = TABLE_FORMATS) -> Decorator:
+    """`--format` and `-o`, passed on as `output_format` and `output` (None: standard output).
+
+    Without `--format`, the file's extension decides, and failing that the first of `formats`.
+    """
+
+    def decorate(callback: Callback) -> Callback:
+        @click.option(
+            "--format",
+            "output_format",
+            type=click.Choice(formats, case_sensitive=False),
+            help=f"[default: by the extension of -o, else {formats[0]}]",
+        )
+        @click.option(
+            "-o",
+            "--output",
+            type=click.Path(dir_okay=False, readable=False, path_type=Path),
+            callback=_check_output,
+            help="Write to this file instead of standard output.",
+        )
+        @wraps(callback)
+        def with_format(output_format: str | None, output: Path | None, **others: Any) -> Any:
+            extension = output.suffix.lower() if output else ""
+            implied = _FORMAT_OF_EXTENSION.get(extension, extension[1:])
+            chosen = output_format or (implied if implied in formats else formats[0])
+            return callback(output_format=chosen, output=output, **others)
+
+        return with_format
+
+    return decorate
