@@ -30,6 +30,7 @@ class Count(IntEnum):
     FIRST_LINE = 12
     LAST_LINE = 13
     PARENT = 14  # the unit around it
+    VOCABULARY = 15  # how many of the file's vocabulary entries are its own
 
 
 class Record(msgspec.Struct, array_like=True, gc=False):
@@ -78,11 +79,12 @@ class Alias(Record):
     scope: int
     name: str
     target: str
+    is_import: bool = False  # the target starts with a module's name
 
 
 class FileFacts(Record):
     counts: bytes = b""  # int32
-    vocabulary: bytes = b""  # uint64: see vocabulary.py
+    vocabulary: bytes = b""  # int64: see vocabulary.py
     classes: list[ClassFacts] = []
     functions: list[FunctionFacts] = []
     # Qualified names, each with the unit that mentions it. Bare names are in the vocabulary.

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused by name. Each is well above what real code has."""
+
+MAX_FILE_BYTES = 20_000_000  # SQLite's amalgamation, the whole library in a file, has 9 MB
+MAX_NESTING = 200  # of brackets or of indentation; CPython stops at 200 and 100
+MAX_GROUPS = 2**18 - 1  # definitions in a file; classes or files in a project
+
+
+class LimitError(Exception):
+    """A file is past a limit. The message follows the file's name in a warning."""
