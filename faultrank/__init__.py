@@ -8,8 +8,30 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from faultrank_extractor.errors import InputError as InputError
+    from faultrank_predictor.errors import TableError as TableError
+    from faultrank_predictor.estimators.supervised import KDC as KDC
+    from faultrank_predictor.estimators.supervised import LDC as LDC
+    from faultrank_predictor.estimators.unsupervised import CLA as CLA
+    from faultrank_predictor.estimators.unsupervised import CLAMI as CLAMI
+    from faultrank_predictor.estimators.unsupervised import CLAMIPlus as CLAMIPlus
+    from faultrank_predictor.estimators.unsupervised import Consensus as Consensus
+    from faultrank_predictor.estimators.unsupervised import KMeansPredictor as KMeansPredictor
+    from faultrank_predictor.estimators.unsupervised import PowerLaw as PowerLaw
+    from faultrank_predictor.estimators.unsupervised import SizeBaseline as SizeBaseline
+    from faultrank_predictor.estimators.unsupervised import XMeansPredictor as XMeansPredictor
 
 _MODULE_OF = {
+    "CLA": "faultrank_predictor.estimators.unsupervised",
+    "CLAMI": "faultrank_predictor.estimators.unsupervised",
+    "CLAMIPlus": "faultrank_predictor.estimators.unsupervised",
+    "Consensus": "faultrank_predictor.estimators.unsupervised",
+    "KMeansPredictor": "faultrank_predictor.estimators.unsupervised",
+    "PowerLaw": "faultrank_predictor.estimators.unsupervised",
+    "SizeBaseline": "faultrank_predictor.estimators.unsupervised",
+    "XMeansPredictor": "faultrank_predictor.estimators.unsupervised",
+    "KDC": "faultrank_predictor.estimators.supervised",
+    "LDC": "faultrank_predictor.estimators.supervised",
+    "TableError": "faultrank_predictor.errors",
     "InputError": "faultrank_extractor.errors",
 }
 

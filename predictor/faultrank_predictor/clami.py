@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faultrank_predictor.arrays import Flags, Floats, Indices
+from faultrank_predictor.errors import TrainingError
 from faultrank_predictor.logistic import fit_logistic
 from faultrank_predictor.model import Learner, Model
 from faultrank_predictor.thresholds import fit_cla, metric_cutoffs
@@ -33,8 +34,9 @@ class Clami:
     thresholds: Floats
     labelling: Model
     selected: Indices
-    kept: Flags
     classifier: Model | None
+    fallback: str = ""
+    """Why there is no classifier."""
 
     def scores(self, X: Floats) -> Floats:
         if self.classifier is None:
@@ -50,17 +52,19 @@ class Clami:
 def fit_clami(X: Floats, cutoff: int, *, plus: bool, learner: Learner | None = None) -> Clami:
     labelling = SoftCount(metric_cutoffs(X, cutoff)) if plus else fit_cla(X, cutoff)
     labels = labelling.flags(X)
-    selected, kept = _select(violations=(labelling.thresholds < X) != labels[:, None])
-    classifier = None
-    if 0 < labels[kept].sum() < kept.sum():
+    selected, kept = select(X, labelling.thresholds, labels)
+    try:
+        if labels[kept].all() or not labels[kept].any():
+            raise TrainingError("the rows kept for training are all of one kind")
         classifier = (learner or fit_logistic)(X[:, selected][kept], labels[kept])
-    else:
-        selected = selected[:0]
-    return Clami(labelling.thresholds, labelling, selected, kept, classifier)
+    except TrainingError as error:
+        return Clami(labelling.thresholds, labelling, selected[:0], None, str(error))
+    return Clami(labelling.thresholds, labelling, selected, classifier)
 
 
-def _select(violations: Flags) -> tuple[Indices, Flags]:
+def select(X: Floats, thresholds: Floats, labels: Flags) -> tuple[Indices, Flags]:
     """The metrics with fewest violations that leave some row without any, and those rows."""
+    violations = (thresholds < X) != labels[:, None]
     counts = violations.sum(axis=0)
     for count in sorted(set(counts.tolist())):
         selected = np.flatnonzero(counts == count)

@@ -101,8 +101,8 @@ def _bic(points: Floats, centres: Floats) -> float:
     if variance == 0:
         return math.inf
     sizes = np.bincount(clusters)
-    return (
-        float((sizes * np.log(sizes / rows)).sum())
+    return float(
+        (sizes * np.log(sizes / rows)).sum()
         - rows * metrics / 2 * math.log(2 * math.pi * variance)
         - metrics * (rows - count) / 2
         - count * (metrics + 1) / 2 * math.log(rows)

@@ -11,7 +11,8 @@ from faultrank_predictor.errors import TableError
 from faultrank_predictor.model import Learner, Model
 from faultrank_predictor.percentiles import mean_of_percentiles, mean_percentile, percentiles
 from faultrank_predictor.powerlaw import fit_power_law
-from faultrank_predictor.thresholds import ThresholdCount, cutoff_notes, fit_cla, median
+from faultrank_predictor.size import fit_size
+from faultrank_predictor.thresholds import ThresholdCount, cutoff_notes, fit_cla
 
 PREDICTORS = ("consensus", "clami", "clami+", "powerlaw", "cla", "kmeans", "xmeans", "size")
 VOTERS = ("clami", "clami+", "powerlaw")
@@ -52,8 +53,8 @@ def predict(
     if name == "size":
         if size is None:
             raise TableError("the size predictor needs a column of lines of code")
-        lines = np.asarray(size, dtype=np.float64)
-        return Prediction(percentiles(lines), lines > median(lines))
+        lines = np.asarray(size, dtype=np.float64)[:, None]
+        return Prediction(percentiles(lines[:, 0]), fit_size(lines, 0).flags(lines))
     if name == "consensus":
         return _consensus(metrics, size, cutoff, learner)
     model = fit_model(name, metrics, cutoff, learner)
@@ -115,8 +116,8 @@ def _prediction(
     risk, flagged = percentiles(model.scores(X), tie_breaker), model.flags(X)
     notes = cutoff_notes(len(X), cutoff) if name in CUTOFF_PREDICTORS else ()
     if isinstance(model, Clami):
-        if model.classifier is None:
-            notes += (f"{name.upper()} kept rows of one kind only, so its first labels are used",)
+        if model.fallback:
+            notes += (f"{name.upper()} uses its first labels, untrained: {model.fallback}",)
         return Prediction(risk, flagged, model.thresholds, tuple(model.selected.tolist()), notes)
     thresholds = model.thresholds if isinstance(model, ThresholdCount) else None
     return Prediction(risk, flagged, thresholds, notes=notes)
