@@ -7,6 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from faultrank.api import SourceWarning as SourceWarning
+    from faultrank.api import explain as explain
+    from faultrank.api import metrics as metrics
+    from faultrank.api import rank as rank
+    from faultrank.explanation import Explanation as Explanation
     from faultrank_extractor.errors import InputError as InputError
     from faultrank_predictor.errors import TableError as TableError
     from faultrank_predictor.estimators.supervised import KDC as KDC
@@ -21,6 +26,11 @@ if TYPE_CHECKING:
     from faultrank_predictor.estimators.unsupervised import XMeansPredictor as XMeansPredictor
 
 _MODULE_OF = {
+    "SourceWarning": "faultrank.api",
+    "explain": "faultrank.api",
+    "metrics": "faultrank.api",
+    "rank": "faultrank.api",
+    "Explanation": "faultrank.explanation",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",
     "CLAMIPlus": "faultrank_predictor.estimators.unsupervised",

@@ -1,5 +1,6 @@
 """The `faultrank` command: its list of subcommands, and the boundary where errors become exits."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -76,4 +77,6 @@ def _refuse(message: str) -> int:
 def main() -> None:
     # BLAS threads cost start-up time, gain nothing on tables this narrow, and make fork unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A large project is millions of long-lived objects, which the collector would scan in vain.
+    gc.set_threshold(200_000, 50, 100)
     sys.exit(run(sys.argv[1:]))

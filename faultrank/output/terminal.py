@@ -5,6 +5,8 @@ from collections.abc import Container, Iterable, Sequence
 
 import click
 
+LINE_WIDTH = 100
+
 # Control characters, bidirectional overrides, line separators and undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -59,3 +61,14 @@ def number(value: float) -> str:
     if abs(value) >= 100 or value == int(value):
         return f"{value:.0f}"
     return f"{value:.3g}"
+
+
+def shorten(text: str, cells: int) -> str:
+    """Safe text that fits `cells`. The end is kept: it holds a path's file or a name's class."""
+    text = safe(text)
+    if width(text) <= cells:
+        return text
+    text = text[-cells:]
+    while text and width(text) > cells - len("..."):
+        text = text[1:]
+    return "..." + text

@@ -1,0 +1,1 @@
+"""Where source comes from, and which of it is read."""

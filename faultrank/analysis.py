@@ -1,0 +1,107 @@
+"""Reading a project: the step that every command on source starts with."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from faultrank_extractor.project import Project
+
+from faultrank.history.log import History, HistoryReader
+from faultrank.output.progress import progress_bar
+from faultrank.settings import Settings, load_settings
+from faultrank.wording import counted, listed
+from faultrank_extractor.cache import Cache, cache_folder
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.extraction import Extraction, Problem, extract
+from faultrank_extractor.pool import Pool
+from faultrank_extractor.reader import Reader
+from faultrank_extractor.sources.conventions import Kind
+from faultrank_extractor.sources.location import locate
+from faultrank_extractor.sources.snapshots import Snapshot, take_snapshot
+
+
+@dataclass(frozen=True)
+class Analysis:
+    snapshot: Snapshot
+    settings: Settings
+    project: Project
+    left_out: Counter[Kind]
+    problems: list[Problem]
+    history: History | None
+    remarks: list[str]  # on the history and the cache
+
+    def notes(self) -> list[str]:
+        """What a user should know about how the project was read."""
+        summary = f"Read {counted(len(self.project.files), 'file')}"
+        if self.left_out:
+            summary += f"; left out {_describe(self.left_out)}"
+        return [summary + ".", *map(str, self.problems), *self.remarks]
+
+
+def analyse(
+    path: Path | str, revision: str | None, options: Mapping[str, Any], *, for_ranking: bool
+) -> Analysis:
+    """Read the project at `path`. `options` are settings by name, and override the project's."""
+    location = locate(path, in_history=revision is not None)
+    settings = load_settings(location, options)
+    snapshot = take_snapshot(location, revision)
+    with open_reader(settings) as reader:
+        analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=for_ranking)
+    if reader.cache.problem:
+        analysis.remarks.append(reader.cache.problem)
+    return analysis
+
+
+@contextmanager
+def open_reader(settings: Settings) -> Iterator[Reader]:
+    """The cache, the workers and the progress bar, for any number of snapshots."""
+    with (
+        Cache(cache_folder() if settings.cache else None) as cache,
+        Pool(settings.jobs) as pool,
+        progress_bar("Reading") as progress,
+    ):
+        yield Reader(cache, pool, progress)
+
+
+def analyse_snapshot(
+    snapshot: Snapshot, settings: Settings, reader: Reader, *, for_ranking: bool
+) -> Analysis:
+    needs_history = for_ranking and settings.history and settings.predictor == "consensus"
+    with HistoryReader(snapshot, reader.cache) if needs_history else nullcontext() as log:
+        extraction = extract(snapshot, settings.rules, reader)
+        if not extraction.project.files:
+            raise InputError(_why_nothing_was_read(snapshot, extraction))
+        history = log.result() if log else None
+    return Analysis(
+        snapshot,
+        settings,
+        extraction.project,
+        extraction.left_out,
+        extraction.problems,
+        history,
+        [log.note] if log and log.note else [],
+    )
+
+
+def _describe(left_out: Counter[Kind]) -> str:
+    kinds = ", ".join(f"{left_out[kind]:,} {kind}" for kind in Kind if left_out[kind])
+    return f"{left_out.total():,} ({kinds})"
+
+
+def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction) -> str:
+    where, left_out = snapshot.location, extraction.left_out
+    if extraction.problems:
+        problems = [f"{problem.path} ({problem.reason})" for problem in extraction.problems]
+        return f"no source file in {where} could be read: {listed(problems, 3)}"
+    if left_out:
+        by_default = left_out.keys() - {Kind.EXCLUDED, Kind.OTHER_LANGUAGE}
+        remedy = (
+            "use --no-default-excludes" if by_default else "see --language, --include, --exclude"
+        )
+        return f"every source file in {where} was left out, {_describe(left_out)}: {remedy}"
+    if where.repository and not snapshot.commit and not snapshot.entries:
+        return f"the repository at {where.root} is empty: it has no commits and no source files"
+    return f"no C++ or Python source files in {where}"

@@ -1,0 +1,55 @@
+"""The commands as functions. Their options are the settings, spelled with underscores."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from faultrank.analysis import Analysis, analyse
+from faultrank.explanation import Explanation, explain_name
+from faultrank.ranking import rank_project
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class SourceWarning(UserWarning):
+    """A source file was not read, or not in full."""
+
+
+def metrics(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
+    """A row of metrics for each class under `path`, or for each row of another `level`."""
+    analysis = _analyse(path, rev, options, for_ranking=False)
+    return _frame(analysis.project.table(analysis.settings.level or "class"), analysis.notes())
+
+
+def rank(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
+    """The rows of `metrics`, riskiest first, with `rank`, `risk`, `flagged` and `reasons`."""
+    analysis = _analyse(path, rev, options, for_ranking=True)
+    ranking = rank_project(analysis)
+    rows = ranking.top(options.get("top"))  # the project's own `top` is meant for a screen
+    return _frame(ranking.columns(rows), analysis.notes() + ranking.notes)
+
+
+def explain(
+    name: str, path: Path | str = ".", *, rev: str | None = None, **options: Any
+) -> Explanation:
+    """What lies behind the rank of the class, function or file called `name`."""
+    return explain_name(_analyse(path, rev, options, for_ranking=True), name)[0]
+
+
+def _analyse(
+    path: Path | str, rev: str | None, options: Mapping[str, Any], *, for_ranking: bool
+) -> Analysis:
+    analysis = analyse(path, rev, options, for_ranking=for_ranking)
+    for problem in analysis.problems:
+        warnings.warn(str(problem), SourceWarning, stacklevel=3)
+    return analysis
+
+
+def _frame(columns: Mapping[str, Any], notes: list[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(dict(columns))
+    frame.attrs["notes"] = notes
+    return frame

@@ -1,0 +1,40 @@
+"""`faultrank explain`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from faultrank import source_options as shared
+from faultrank.analysis import analyse
+from faultrank.explanation import explain_name
+from faultrank.options import output_options
+from faultrank.output.explanation_text import explanation_lines
+from faultrank.output.files import write, write_lines
+from faultrank.output.terminal import note
+
+
+@click.command("explain")
+@click.argument("name")
+@shared.path_argument
+@shared.rev_option
+@shared.level_option
+@shared.ranking_options
+@output_options(("table", "json"))
+@shared.reading_options
+def command(
+    name: str, path: str, rev: str | None, output_format: str, output: Path | None, **options: Any
+) -> None:
+    """Show what lies behind the rank of a class, function or file.
+
+    NAME is its name, the last part of its name, or its path:line.
+    """
+    analysis = analyse(path, rev, options, for_ranking=True)
+    explanation, ranking = explain_name(analysis, name)
+    for message in analysis.notes() + ranking.notes:
+        note(message)
+    if output_format == "json":
+        write([msgspec.json.format(msgspec.json.encode(explanation)), b"\n"], output)
+    else:
+        write_lines(explanation_lines(explanation), output)

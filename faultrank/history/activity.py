@@ -1,0 +1,63 @@
+"""How much recent work each class, function or file has seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from faultrank_extractor.project import Project
+from numpy.typing import NDArray
+
+from faultrank.history.log import YEAR_SECONDS, Commit, History
+
+
+@dataclass(frozen=True)
+class Activity:
+    """The arrays have an item for each row of a level's table."""
+
+    score: NDArray[np.float64]
+    commits_this_year: NDArray[np.int64]  # to its files, in the year before the analysed commit
+    _commits: list[Commit]
+    _positions: list[list[int]]
+
+    def commits(self, row: int) -> list[Commit]:
+        """The commits to a row's files, newest first."""
+        return [self._commits[position] for position in reversed(self._positions[row])]
+
+
+def measure_activity(project: Project, level: str, history: History) -> Activity | None:
+    """Commits to a row's files, halved for each year of age, times its share of those files.
+
+    Returns None if fewer than two commits touch the project: one import tells no file from another.
+    """
+    of_file = [history.commits_by_path.get(file.path, []) for file in project.files]
+    if len(set().union(*of_file)) < 2:
+        return None
+    ages = [max(history.time - commit.time, 0) / YEAR_SECONDS for commit in history.commits]
+    weights = [0.5**age for age in ages]
+    whole_files = project.spans("file")
+    file_sloc = np.bincount(whole_files.file, whole_files.sloc, len(project.files)).tolist()
+
+    # Rows that lie in the same files have the same commits, so each such group is summed once.
+    groups, group_of_row = _group_by_files(project, level)
+    positions = [sorted(set().union(*(of_file[file] for file in files))) for files in groups]
+    weight = np.array([sum(weights[at] for at in commits) for commits in positions])
+    this_year = np.array([sum(ages[at] < 1 for at in commits) for commits in positions])
+    sloc = np.array([sum(file_sloc[file] for file in files) for files in groups])
+
+    share = np.minimum(project.table(level)["sloc"] / np.maximum(sloc[group_of_row], 1), 1)
+    return Activity(
+        # Rounded, so that the last bits of a platform's `pow` never decide an order.
+        np.round(weight[group_of_row] * share, 6),
+        this_year[group_of_row],
+        history.commits,
+        [positions[group] for group in group_of_row],
+    )
+
+
+def _group_by_files(project: Project, level: str) -> tuple[list[frozenset[int]], list[int]]:
+    spans = project.spans(level)
+    files_of_row: list[list[int]] = [[] for _ in project.table(level)["name"]]
+    for row, file in zip(spans.row.tolist(), spans.file.tolist(), strict=True):
+        files_of_row[row].append(file)
+    groups: dict[frozenset[int], int] = {}
+    group_of_row = [groups.setdefault(frozenset(files), len(groups)) for files in files_of_row]
+    return list(groups), group_of_row

@@ -1,0 +1,82 @@
+"""Finding the class, function or file that a user means."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from faultrank_extractor.project import Project, Table
+
+from faultrank.wording import listed
+from faultrank_extractor.errors import InputError
+
+_MOST_CANDIDATES = 10
+
+
+def find_row(project: Project, query: str, levels: Sequence[str]) -> tuple[str, int]:
+    """The level and row that `query` names, trying the levels in order.
+
+    A query is a name or its last parts (`DBImpl`), `path:line`, `path:name`, or a Python name
+    with its module. Letter case matters only where it tells two rows apart.
+    """
+    query = query.strip().removeprefix("::").removeprefix("./")
+    for ignores_case in (False, True):
+        for level in levels:
+            table = project.table(level)
+            rows = _matches(table, query, ignores_case)
+            if len(rows) == 1:
+                return level, rows[0]
+            if rows:
+                candidates = listed([_describe(table, row) for row in rows], _MOST_CANDIDATES)
+                raise InputError(f"{query!r} is ambiguous; give one's path:line: {candidates}")
+    close = list(dict.fromkeys(_close_names(project, query, levels)))
+    hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
+    raise InputError(f"no {' or '.join(levels)} is named {query!r} in the files read{hint}")
+
+
+def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:
+    fold = str.lower if ignores_case else str
+    query = fold(query)
+    names = list(map(fold, table["name"]))
+    if exact := [row for row, name in enumerate(names) if name == query]:
+        return exact
+    endings = ("::" + query, "." + query, "/" + query)
+    return [
+        row
+        for row, (name, path, line) in enumerate(
+            zip(names, map(fold, table["path"]), table["line"].tolist(), strict=True)
+        )
+        if any(("/" + spelling).endswith(endings) for spelling in _spellings(name, path, line))
+    ]
+
+
+def _spellings(name: str, path: str, line: int) -> tuple[str, ...]:
+    module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return (
+        name,
+        f"{path}:{line}",
+        f"{path}:{name}",
+        f"{path}:{_last_part(name)}",
+        f"{module}.{name}",
+    )
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition("::")[2].rpartition(".")[2]
+
+
+def _describe(table: Table, row: int) -> str:
+    return f"{table['name'][row]} ({table['path'][row]}:{table['line'][row]})"
+
+
+def _close_names(project: Project, query: str, levels: Sequence[str]) -> Iterator[str]:
+    """Likely misspellings, then names that hold the query, from the first level that has any."""
+    for level in levels:
+        short = (lambda path: path.rpartition("/")[2]) if level == "file" else _last_part
+        names: dict[str, list[str]] = {}
+        for name in project.table(level)["name"]:
+            names.setdefault(short(name).lower(), []).append(name)
+        wanted = short(query).lower()
+        close = get_close_matches(wanted, names, n=5, cutoff=0.75)
+        close += [name for name in names if wanted and wanted in name]
+        if close:
+            yield from (name for key in close for name in names[key])
+            return

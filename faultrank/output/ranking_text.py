@@ -1,0 +1,41 @@
+"""A ranking as people read it."""
+
+from collections.abc import Iterator, Sequence
+
+from faultrank.output.terminal import LINE_WIDTH, dim, heading, shorten, width
+from faultrank.ranking import Ranking
+from faultrank.wording import counted
+
+
+def ranking_lines(ranking: Ranking, rows: Sequence[int]) -> Iterator[str]:
+    basis = "metrics" if ranking.predictor == "consensus" else ranking.predictor
+    basis += " and recent commits" if ranking.activity else ""
+    total = counted(len(ranking.risk), ranking.level)
+    part = f"The {len(rows):,} riskiest of" if len(rows) < len(ranking.risk) else "All"
+    yield heading(f"{part} {total}, ranked by {basis}")
+    yield ""
+    digits = len(str(len(rows)))
+    for row in rows:
+        label = f"{ranking.rank[row]:>{digits}}{'*' if ranking.flagged[row] else ' '} "
+        first, *others = _entry(ranking, row, LINE_WIDTH - len(label))
+        yield label + first
+        yield from (" " * len(label) + line for line in others)
+    yield ""
+    flagged = "the riskiest tenth" if ranking.predictor == "consensus" else ranking.predictor
+    yield dim(f"* flagged ({flagged}). For the whole story, run: faultrank explain NAME")
+
+
+def _entry(ranking: Ranking, row: int, cells: int) -> Iterator[str]:
+    table = ranking.table
+    name = shorten(table["name"][row], cells)
+    place = shorten(f"{table['path'][row]}:{table['line'][row]}", cells)
+    if ranking.level == "file":
+        yield heading(place)
+    elif width(f"{name}  {place}") <= cells:
+        yield f"{heading(name)}  {dim(place)}"
+    else:
+        yield from (heading(name), dim(place))
+    reasons = ranking.reasons.of(row)
+    while len("; ".join(reasons)) > cells:
+        reasons.pop()
+    yield "; ".join(reasons) or "nothing stands out"

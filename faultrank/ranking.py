@@ -1,0 +1,117 @@
+"""The ranking of one level of a project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from faultrank_extractor.project import Project, Table
+from numpy.typing import NDArray
+
+from faultrank.analysis import Analysis
+from faultrank.history.activity import Activity, measure_activity
+from faultrank.reasons import Reasons
+from faultrank.wording import counted, plural
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.registry import PREDICTOR_COLUMNS
+from faultrank_predictor.arrays import Flags, Floats
+from faultrank_predictor.methods import Prediction, predict, top_tenth
+from faultrank_predictor.percentiles import mean_of_percentiles, percentiles
+
+FEWEST_ROWS = 2
+_MUCH_OUTSIDE_CLASSES = 0.4
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The arrays are parallel to `table`, which is in the project's order, not the ranking's."""
+
+    project: Project
+    level: str
+    predictor: str
+    prediction: Prediction  # from the metrics alone
+    activity: Activity | None
+    risk: Floats
+    flagged: Flags
+    order: NDArray[np.intp]  # rows, riskiest first
+    notes: list[str]
+
+    @cached_property
+    def table(self) -> Table:
+        return self.project.table(self.level)
+
+    @cached_property
+    def rank(self) -> NDArray[np.intp]:
+        """Each row's place, where 1 is the riskiest."""
+        return np.argsort(self.order) + 1
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        return Reasons(self.table, self.level, self.activity)
+
+    def top(self, count: int | None) -> list[int]:
+        """The riskiest rows; all of them for 0 or None."""
+        rows: list[int] = self.order[: count or None].tolist()
+        return rows
+
+    def columns(self, rows: Sequence[int]) -> dict[str, NDArray[Any]]:
+        """The given rows, with their metrics and their verdict."""
+        missing = np.full(len(self.risk), np.nan)
+        everything = {
+            **self.table,
+            "commits": self.activity.commits_this_year if self.activity else missing,
+            "activity": self.activity.score if self.activity else missing,
+            "rank": self.rank,
+            "risk": self.risk.round(8),
+            "flagged": self.flagged.astype(np.int64),
+        }
+        chosen = np.array(rows, dtype=np.intp)
+        reasons = np.array(["; ".join(self.reasons.of(row)) for row in rows], dtype=object)
+        return {name: column[chosen] for name, column in everything.items()} | {"reasons": reasons}
+
+
+def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
+    """Rank a level: the one given, else that of the settings, else classes if there are enough."""
+    project, settings = analysis.project, analysis.settings
+    level, notes = _choose_level(project, level or settings.level)
+    table = project.table(level)
+    metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[level]])
+    prediction = predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
+    notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
+
+    risk, flagged = prediction.risk, prediction.flagged
+    activity = analysis.history and measure_activity(project, level, analysis.history)
+    if activity:
+        risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
+        flagged = top_tenth(percentiles(risk, prediction.risk))
+    elif analysis.history:
+        notes.append("Ranked without history: fewer than two recent commits touch these files.")
+    order = np.lexsort((-prediction.risk, -risk))
+    return Ranking(
+        project, level, settings.predictor, prediction, activity, risk, flagged, order, notes
+    )
+
+
+def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]:
+    def size(level: str) -> int:
+        return len(project.table(level)["name"])
+
+    level = wanted or "class"
+    if size(level) >= FEWEST_ROWS:
+        return level, _note_on_code_outside_classes(project) if level == "class" else []
+    found = counted(size(level), level) if size(level) else f"no {plural(level)}"
+    if wanted is None and size("function") >= FEWEST_ROWS:
+        return "function", [f"The project has {found}, so its functions are ranked."]
+    others = [other for other in ("function", "file") if size(other) >= FEWEST_ROWS]
+    remedy = f"; try --level {others[0]}" if others else ""
+    raise InputError(f"too little to rank: found {found}, and it takes {FEWEST_ROWS}{remedy}")
+
+
+def _note_on_code_outside_classes(project: Project) -> list[str]:
+    outside = 1 - project.table("class")["sloc"].sum() / max(project.spans("file").sloc.sum(), 1)
+    if outside < _MUCH_OUTSIDE_CLASSES:
+        return []
+    return [
+        f"{outside:.0%} of the code lies outside classes: see --level function or --level file."
+    ]

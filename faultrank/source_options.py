@@ -1,0 +1,59 @@
+"""Options of the commands that read source. Each reaches its command under its setting's name.
+
+An option that was not given is None or empty, so that the settings file can speak.
+"""
+
+from typing import Any
+
+import click
+
+from faultrank.options import Callback, Decorator
+from faultrank_extractor.languages import LANGUAGES
+from faultrank_extractor.registry import LEVELS
+from faultrank_predictor.methods import PREDICTORS
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def decorate(callback: Callback) -> Callback:
+        for decorator in reversed(decorators):
+            callback = decorator(callback)
+        return callback
+
+    return decorate
+
+
+def _switch_off(setting: str, help_text: str) -> Decorator:
+    def off_or_unset(ctx: click.Context, option: click.Parameter, is_given: bool) -> bool | None:
+        return False if is_given else None
+
+    flag = "--no-" + setting.replace("_", "-")
+    return click.option(flag, setting, is_flag=True, callback=off_or_unset, help=help_text)
+
+
+def _choice(choices: tuple[str, ...]) -> click.Choice[Any]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+path_argument = click.argument("path", default=".")
+rev_option = click.option("--rev", metavar="REV", help="Read this revision, not the working tree.")
+level_option = click.option("--level", type=_choice(LEVELS), help="[default: class]")
+
+ranking_options = _together(
+    click.option("--predictor", type=_choice(PREDICTORS), help="[default: consensus]"),
+    click.option(
+        "--cutoff",
+        type=click.IntRange(10, 90),
+        metavar="Q",
+        help="The percentile that CLA and CLAMI take as a threshold.  [default: 50]",
+    ),
+    _switch_off("history", "Rank by the code alone, not by recent commits too."),
+)
+
+reading_options = _together(
+    click.option("--language", type=_choice(LANGUAGES), multiple=True, help="Read only these."),
+    click.option("--include", metavar="PATTERN", multiple=True, help="Read only these paths."),
+    click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave these paths out."),
+    _switch_off("default_excludes", "Also read tests, examples, vendored and generated files."),
+    click.option("-j", "--jobs", type=int, metavar="N", help="Processes.  [default: one a core]"),
+    _switch_off("cache", "Neither read nor write the cache."),
+)

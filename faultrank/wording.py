@@ -1,0 +1,16 @@
+"""Small pieces of English that messages and reports share."""
+
+
+def plural(noun: str) -> str:
+    return noun + ("es" if noun.endswith("s") else "s")
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 class`, `1,200 classes`."""
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def listed(items: list[str], limit: int) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(items[:limit]) + more
