@@ -1,0 +1,306 @@
+"""Tell what a declaration declares from the shape of its head.
+
+A head is the tokens up to the first `;` or `{`, less whatever stands in parentheses, spelt in the
+characters of syntax.py: `virtual int size(Unit unit) const;` is `stn()q;`. A large project has
+few distinct heads, so each is parsed once.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Form(Enum):
+    NOTHING = auto()  # that matters here; a block after it is skipped
+    LABEL = auto()
+    NAMESPACE = auto()
+    LINKAGE = auto()  # extern "C" {
+    CLASS = auto()
+    ENUM = auto()
+    ALIAS = auto()
+    USING_NAMESPACE = auto()
+    FUNCTION = auto()
+    OLD_STYLE_FUNCTION = auto()  # C's f(a) int a; {
+    PARENTHESISED = auto()  # void (*callback)(int); or T (max)();
+    VARIABLES = auto()
+    MENTION = auto()  # a friend or a forward declaration, which is not a use
+
+
+Offsets = tuple[int, ...]
+
+
+@dataclass(slots=True)
+class Head:
+    """Positions are offsets into the head."""
+
+    form: Form
+    names: Offsets = ()  # what it declares, or the candidates for that
+    qualifier: Offsets = ()
+    targets: tuple[Offsets, ...] = ()  # a class's bases, or what an alias stands for
+    parameters: int = 0  # a function's `(`
+    macros: Offsets = ()  # the macro calls before it, which lack a semicolon
+    first: int = 0  # where it begins, after those
+    template_parameters: Offsets = ()
+    has_type: bool = True  # a function without is a constructor or a macro call
+    is_plain_name: bool = True  # not an operator or a destructor
+    is_friend: bool = False
+    is_removed: bool = False  # = default or = delete
+    is_specialisation: bool = False
+    is_typedef: bool = False
+    is_public: bool = False  # a label's access, or a class's default one
+    is_inline: bool = False
+
+
+MAX_HEAD = 5000  # longer ones are data or macro tables
+
+_MACRO_CALL = r"M(?:\(\))?"
+_LEADING_MACROS = re.compile(rf"(?:{_MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
+_LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{_MACRO_CALL})*[nM]:(?!0|[nM];)")
+_QUALIFIER = r"(?P<qualifier>/?(?:[nM]/)*)"
+_PATH = r"/?(?:[nM]/T?)*[nM]"
+
+_NAMESPACE = re.compile(rf"N(?P<names>(?:[nM](?:/s?[nM])*)?)(?:\(\))?(?:{_MACRO_CALL})*\{{")
+_USING_NAMESPACE = re.compile(rf"UN(?P<target>{_PATH});")
+_ALIASES = (
+    re.compile(rf"[UN](?P<name>[nM])M?=[squc]*(?P<target>{_PATH}(?=[q*&]*;))?"),
+    re.compile(r"Us?(?P<target>/?(?:[nM]/)+(?P<name>[nM]));"),
+)
+_TYPEDEF_TARGET = re.compile(rf"Y[sqcu]*(?P<target>{_PATH})[q*&]*[nM][,;]")
+_CLASS = re.compile(
+    rf"(?<!e)[cu](?P<names>(?:n|{_MACRO_CALL}|n\(\)(?=[nM])|/)*?)f?(?::(?P<bases>[^=]*))?\{{"
+)
+_ENUM = re.compile(r"e[cu]?(?:M(?=[nM]))?(?P<name>[nM])?(?::[tnM/]*)?[{;]")
+_MENTION = re.compile(r"F[^()]*;|^T*[cu]M?[nM];")
+
+_DECLARATOR = re.compile(r"(?P<name>~?[nM]|o)\(\)")
+_OWNER = re.compile(rf"{_QUALIFIER}\Z")
+_ENDING = r"(?:[-R:].*|y|=[0DXM])?[;{]"
+_TAIL = re.compile(rf"(?:[q&Af]|{_MACRO_CALL})*{_ENDING}")
+_TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
+_HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
+_ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
+_OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
+_PARENTHESISED = re.compile(r"[tnM*&A)]q?(?P<name>\()\)\(\)(?<!M\(\)\(\))|[tn*]\(\)[;=]")
+_VARIABLE = re.compile(r"(?:[tnM*&A),]q*|\A[t,])(?P<name>n|M(?![(n]))(?:M(?:\(\))?)*[=:,;{]")
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_head(shape: str) -> Head:
+    if len(shape) > MAX_HEAD:
+        return Head(Form.NOTHING)
+    if label := _LABEL.match(shape):
+        return Head(Form.LABEL, first=label.end(), is_public="p" not in label[0])
+    plain = _Plain(shape)
+    head = _classify(plain) if plain.is_complete else Head(Form.NOTHING)
+    declarator = min(head.qualifier + head.names, default=len(shape))
+    leading = _LEADING_MACROS.match(shape, 0, declarator + (declarator == len(shape)))
+    head.first = leading.end() if leading else 0
+    head.macros = tuple(at for at in range(head.first) if shape[at] == "M")
+    head.template_parameters = tuple(plain.template_parameters)
+    head.is_typedef = "Y" in plain.shape
+    return head
+
+
+class _Plain:
+    """A head without attributes, array bounds or template arguments, and with `o` for the whole
+    name of an operator."""
+
+    _NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
+    _OPERATOR = re.compile(r"O(?:\(\)(?=[(<])|[^(;{]|(?<=d)\(\))+")
+    _TYPE_PARAMETER = re.compile(r"[cs]_?([nM])")
+
+    def __init__(self, full: str) -> None:
+        self.offsets: list[int] = []
+        self.template_parameters: list[int] = []
+        self.with_arguments: set[int] = set()  # the names that had template arguments
+        self.is_complete = True  # it does not end inside template arguments
+        kinds = []
+        at = 0
+        while at < len(full):
+            if noise := self._NOISE.match(full, at):
+                at = noise.end()
+            elif full[at] == "<" and kinds[-1:] in (["n"], ["M"], ["T"]):
+                at = self._skip_arguments(full, at, "=" in kinds)
+            else:
+                operator = self._OPERATOR.match(full, at)
+                kinds.append("o" if operator else full[at])
+                self.offsets.append(at)
+                at = operator.end() if operator else at + 1
+        self.shape = "".join(kinds)
+        self.is_explicit_specialisation = "T<>" in full
+
+    def _skip_arguments(self, full: str, opening: int, in_initialiser: bool) -> int:
+        depth = 0
+        for at in range(opening, len(full)):
+            depth += {"<": full[at - 1] in "nMTK", ">": -1, "G": -2}.get(full[at], 0)
+            if depth <= 0:
+                if full[opening - 1] == "T":
+                    found = self._TYPE_PARAMETER.finditer(full, opening, at)
+                    self.template_parameters += [name.start(1) for name in found]
+                self.with_arguments.add(opening - 1)
+                return at + 1
+        self.is_complete = in_initialiser or full.endswith(";")
+        return opening + 1
+
+    def names(self, start: int, end: int) -> Offsets:
+        """The offsets of the names in a stretch, and of a `::` that begins it."""
+        leading = (start,) if self.shape[start:end].startswith("/") else ()
+        named = (at for at in range(start, end) if self.shape[at] in "nM")
+        return tuple(self.offsets[at] for at in (*leading, *named))
+
+    def group(self, match: re.Match[str], name: str) -> Offsets:
+        return self.names(*match.span(name)) if match[name] else ()
+
+
+def _classify(plain: _Plain) -> Head:
+    for rule in (_namespace, _alias, _class, _enum, _typedef, _mention, _function, _variables):
+        if head := rule(plain):
+            return head
+    return Head(Form.NOTHING)
+
+
+def _namespace(plain: _Plain) -> Head | None:
+    if plain.shape.endswith('s"{'):
+        return Head(Form.LINKAGE)
+    if match := _NAMESPACE.search(plain.shape):
+        is_inline = "sN" in plain.shape
+        return Head(Form.NAMESPACE, plain.group(match, "names"), is_inline=is_inline)
+    return None
+
+
+def _alias(plain: _Plain) -> Head | None:
+    if match := _USING_NAMESPACE.search(plain.shape):
+        return Head(Form.USING_NAMESPACE, targets=(plain.group(match, "target"),))
+    for pattern in _ALIASES:
+        if match := pattern.search(plain.shape):
+            target = plain.group(match, "target")
+            return Head(Form.ALIAS, plain.group(match, "name"), targets=(target,))
+    return Head(Form.NOTHING) if "U" in plain.shape else None
+
+
+def _class(plain: _Plain) -> Head | None:
+    match = _CLASS.search(plain.shape)
+    if not match or re.search(r"\(\)[q&]*-", plain.shape):
+        return None
+    start, end = match.span("names")
+    qualified = re.compile(rf"{_QUALIFIER}(?<=/)[nM]").search(plain.shape, start, end)
+    if qualified:
+        names = (plain.offsets[qualified.end() - 1],)
+    else:
+        words = re.compile(r"[nM](?!\()").finditer(plain.shape, start, end)
+        names = tuple(plain.offsets[word.start()] for word in words)
+        if match["names"].endswith(")") and (names or "Y" not in plain.shape):
+            return None  # struct state *MAKE(void) {
+    bases = re.compile(r"(?<=[:,])[Pps]*(?:(?P<base>" + _PATH + r")(?![(/]))?")
+    found = bases.finditer(plain.shape, match.start("bases")) if match["bases"] else ()
+    return Head(
+        Form.CLASS,
+        names,
+        plain.group(qualified, "qualifier") if qualified else (),
+        tuple(plain.group(base, "base") for base in found),
+        is_public=match[0][0] == "u",
+        is_specialisation=not plain.with_arguments.isdisjoint(names),
+    )
+
+
+def _enum(plain: _Plain) -> Head | None:
+    match = _ENUM.search(plain.shape)
+    return Head(Form.ENUM, plain.group(match, "name"), targets=((),)) if match else None
+
+
+def _typedef(plain: _Plain) -> Head | None:
+    if "Y" not in plain.shape:
+        return None
+    match = _TYPEDEF_TARGET.search(plain.shape)
+    names = re.finditer(r"[nM](?=[,;])", plain.shape)
+    target = plain.group(match, "target") if match else ()
+    return Head(Form.ALIAS, tuple(plain.offsets[n.start()] for n in names), targets=(target,))
+
+
+def _mention(plain: _Plain) -> Head | None:
+    is_friend_function = "F" in plain.shape and plain.shape.endswith(";")
+    return Head(Form.MENTION) if is_friend_function or _MENTION.search(plain.shape) else None
+
+
+def _function(plain: _Plain) -> Head | None:
+    shape = plain.shape
+    value = shape.find("=") % (len(shape) + 1)
+    candidates = list(_DECLARATOR.finditer(shape, 0, value))
+    named = [c for c in candidates if c["name"] != "M" or shape[c.start() - 1] == "/"]
+    typed = [c for c in candidates if _HAS_TYPE.search(shape, 0, c.start())]
+    ending_well = [c for c in candidates if _TAIL.fullmatch(shape, c.end())]
+
+    for declarator in named:
+        if declarator in ending_well:
+            return _function_head(plain, [declarator])
+    if old_style := _OLD_STYLE.search(shape):
+        name, parameters = plain.offsets[old_style.start() : old_style.start() + 2]
+        return Head(Form.OLD_STYLE_FUNCTION, (name,), parameters=parameters)
+    for declarator in named:
+        if declarator in typed and _TAIL_WITH_UNKNOWN_WORDS.fullmatch(shape, declarator.end()):
+            return _function_head(plain, [declarator])
+    if parenthesised := _PARENTHESISED.search(shape, 0, value + 1):
+        return Head(Form.PARENTHESISED, parameters=plain.offsets[parenthesised.start() + 1])
+    return _function_in_capitals(plain, ending_well, typed)
+
+
+def _function_in_capitals(
+    plain: _Plain, candidates: list[re.Match[str]], typed: list[re.Match[str]]
+) -> Head | None:
+    """`int MAX(a, b);` is a function, `int count GUARDED_BY(lock);` a field, and `DB(Env *);` a
+    constructor or a macro call."""
+    for declarator in candidates:
+        if _ANNOTATED_FIELD.search(plain.shape, 0, declarator.start()) and not re.search(
+            r"\)q|\{", plain.shape
+        ):
+            return None
+        if declarator in typed:
+            return _function_head(plain, [declarator])
+    return _function_head(plain, candidates) if candidates else None
+
+
+def _function_head(plain: _Plain, candidates: list[re.Match[str]]) -> Head:
+    shape, declarator = plain.shape, candidates[0]
+    owner = _OWNER.search(shape, 0, declarator.start())
+    assert owner  # it may be empty
+    before, tail = shape[: owner.start()], shape[declarator.end() :]
+    is_plain_name = declarator["name"] in "nM"
+    type_in_capitals = before.endswith("M") and (declarator["name"] == "n" or tail != ";")
+    return Head(
+        Form.FUNCTION,
+        tuple(plain.offsets[candidate.start()] for candidate in candidates),
+        plain.group(owner, "qualifier"),
+        parameters=plain.offsets[declarator.end() - 2],
+        has_type=not is_plain_name or type_in_capitals or bool(_HAS_TYPE.search(before)),
+        is_plain_name=is_plain_name,
+        is_friend="F" in before,
+        is_removed=tail.endswith(("=D;", "=X;")),
+        is_specialisation=plain.is_explicit_specialisation,
+    )
+
+
+def _variables(plain: _Plain) -> Head | None:
+    names = []
+    at = 0
+    while match := _VARIABLE.search(plain.shape, at):
+        names.append(plain.offsets[match.start("name")])
+        at = plain.shape.find(",", match.end() - 1)
+        if at < 0:
+            break
+    return Head(Form.VARIABLES, tuple(names)) if names else None
+
+
+@lru_cache(maxsize=1 << 14)
+def count_parameters(shape: bytes) -> int:
+    """How many parameters there are in the shape of a parameter list."""
+    depth = commas = 0
+    for at, kind in enumerate(shape):
+        opens_arguments = kind == ord("<") and shape[at - 1] in b"nMK"
+        change = 1 if opens_arguments else _DEPTH_CHANGES.get(kind, 0)
+        depth = max(depth + change, 0)
+        commas += kind == ord(",") and depth == 0
+    return commas + bool(shape)
+
+
+_DEPTH_CHANGES = dict(zip(b"([{)]}>G", (1, 1, 1, -1, -1, -1, -1, -2), strict=True))

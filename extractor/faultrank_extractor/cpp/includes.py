@@ -1,0 +1,55 @@
+"""Which project files a C++ file includes. No include path is known, so names decide."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+
+from faultrank_extractor.units import SourceFile
+
+
+class Includes:
+    def __init__(
+        self, files: dict[int, SourceFile], nearest: Callable[[int, Iterable[int]], int]
+    ) -> None:
+        self._files, self._nearest = files, nearest
+        self._direct: dict[int, list[int]] = {}
+        self._reached: dict[int, set[int]] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        by_name = defaultdict(list)
+        for number, file in self._files.items():
+            by_name[basename(file.path)].append(number)
+        return by_name
+
+    def direct(self, file: int) -> list[int]:
+        if file not in self._direct:
+            found = (self._find(file, written) for written in self._files[file].facts.imports)
+            self._direct[file] = [included for included in found if included is not None]
+        return self._direct[file]
+
+    def reached(self, file: int) -> set[int]:
+        """The file, and all that it includes at any depth."""
+        if file not in self._reached:
+            reached, waiting = {file}, [file]
+            while waiting:
+                new = set(self.direct(waiting.pop())) - reached
+                reached |= new
+                waiting += new
+            self._reached[file] = reached
+        return self._reached[file]
+
+    def _find(self, file: int, written: str) -> int | None:
+        folders, _, name = written.replace("\\", "/").rpartition("/")
+        candidates = self._by_name.get(name, [])
+        if folders or len(candidates) > 1:
+            beside = normpath(join(dirname(self._files[file].path), folders, name))
+            ending = "/" + normpath(join(folders, name)).lstrip("./")
+            paths = {f"/{self._files[other].path}": other for other in candidates}
+            if f"/{beside}" in paths:
+                return paths[f"/{beside}"]
+            candidates = [other for path, other in paths.items() if path.endswith(ending)]
+        if len(candidates) > 1:
+            return self._nearest(file, candidates)
+        return candidates[0] if candidates else None

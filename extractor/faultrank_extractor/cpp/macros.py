@@ -1,0 +1,77 @@
+"""What the project's macros do to namespaces: `BEGIN_NAMESPACE`, `namespace LIB_NAMESPACE`."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from faultrank_extractor.facts import FileFacts
+
+_CALL = re.compile(r"(?P<name>\w+)(?:\((?P<arguments>[^()]*)\))?")
+_DEFINITION = re.compile(r"(?:\((?P<parameters>[^()]*)\))?(?P<body>.*)", re.DOTALL)
+_BRACE = re.compile(r"(?P<inline>inline\s+)?namespace\b(?P<name>[^{};]*)\{|(?P<other>\{)|\}")
+_PLAIN_NAME = re.compile(r"[\w:]*")
+_MAX_EXPANSIONS = 4
+
+
+class Step(NamedTuple):
+    """Into a namespace, or out of one where the name is None."""
+
+    name: str | None
+    is_inline: bool = False
+
+
+class Macros:
+    def __init__(self, files: Iterable[FileFacts]) -> None:
+        self._definitions: dict[str, str] = {}
+        for facts in files:
+            for name, text in facts.macros.items():
+                self._definitions.setdefault(name, text)
+        self._steps: dict[str, list[Step]] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._definitions
+
+    def namespace_name(self, written: str) -> str:
+        """A name with its macros expanded, as long as that gives a name."""
+        if self._definitions.keys().isdisjoint(written.split("::")):
+            return written
+        expanded = self._expand(written).replace(" ", "")
+        return expanded if _PLAIN_NAME.fullmatch(expanded) else written
+
+    def steps(self, call: str) -> list[Step]:
+        if call not in self._steps:
+            self._steps[call] = self._read_steps(self._expand(call))
+        return self._steps[call]
+
+    def _expand(self, text: str, active: frozenset[str] = frozenset()) -> str:
+        def expansion(call: re.Match[str]) -> str:
+            name = call["name"]
+            definition = _DEFINITION.match(self._definitions.get(name, ""))
+            if (
+                not definition
+                or not definition[0]
+                or name in active
+                or len(active) > _MAX_EXPANSIONS
+            ):
+                return call[0]
+            parameters = (definition["parameters"] or "").replace(",", " ").split()
+            arguments = dict(zip(parameters, (call["arguments"] or "").split(","), strict=False))
+            body = re.sub(r"\w+", lambda word: arguments.get(word[0], word[0]), definition["body"])
+            return self._expand(body.replace("\\\n", " "), active | {name})
+
+        return _CALL.sub(expansion, text) if len(text) < 1000 else text
+
+    @staticmethod
+    def _read_steps(text: str) -> list[Step]:
+        steps: list[Step] = []
+        for brace in _BRACE.finditer(text):
+            if brace[0] != "}":
+                name = "".join((brace["name"] or "").split())
+                steps.append(
+                    Step(name if _PLAIN_NAME.fullmatch(name) else "", bool(brace["inline"]))
+                )
+            elif steps and steps[-1].name is not None:
+                steps.pop()
+            else:
+                steps.append(Step(None))
+        return steps

@@ -1,0 +1,45 @@
+"""Source bytes in, facts out: the work that is spread over processes and cached."""
+
+from types import ModuleType
+
+from faultrank_extractor import facts
+from faultrank_extractor.cpp import front_end as cpp
+from faultrank_extractor.facts import FileFacts
+from faultrank_extractor.limits import MAX_FILE_BYTES, LimitError
+from faultrank_extractor.python import front_end as python
+from faultrank_extractor.reading.batch import Batch
+from faultrank_extractor.reading.comments import read_comments
+from faultrank_extractor.reading.measure import measure
+
+_FRONT_ENDS = {"cpp": cpp, "python": python}
+
+
+def read_batch(language: str, sources: list[bytes]) -> list[bytes]:
+    """Each source's encoded facts. These never depend on the other sources."""
+    return [facts.encode(found) for found in read_sources(language, sources)]
+
+
+def read_sources(language: str, sources: list[bytes]) -> list[FileFacts]:
+    try:
+        return _read_together(_FRONT_ENDS[language], sources)
+    except (LimitError, UnicodeError, SyntaxError, LookupError) as error:
+        if len(sources) == 1:
+            return [FileFacts(problem=str(error))]
+    # Halve the batch until the file that cannot be read stands alone.
+    half = len(sources) // 2
+    return read_sources(language, sources[:half]) + read_sources(language, sources[half:])
+
+
+def _read_together(front_end: ModuleType, sources: list[bytes]) -> list[FileFacts]:
+    if not sources:
+        return []
+    if max(map(len, sources)) > MAX_FILE_BYTES:
+        raise LimitError(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+    texts = [front_end.decode(source).encode() for source in sources]
+    if any(b"\0" in text for text in texts):
+        raise UnicodeError("binary, or UTF-16 without a byte-order mark")
+    batch = Batch(texts)
+    structure = front_end.find_structure(batch)
+    measure(structure)
+    read_comments(structure)
+    return batch.facts

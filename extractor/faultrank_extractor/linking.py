@@ -1,0 +1,60 @@
+"""What a language's linker tells the metrics: which name means which class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from posixpath import commonprefix
+
+from faultrank_extractor.arrays import Ints
+from faultrank_extractor.facts import FunctionFacts
+from faultrank_extractor.units import UnitTable
+
+
+@dataclass(eq=False, slots=True)
+class LinkedClass:
+    name: str
+    unit: int  # of its main definition
+    public_methods: list[str]
+    other_methods: list[str]
+    # The other units that it is written in: specialisations and out-of-line methods.
+    parts: list[int] = field(default_factory=list)
+    bases: list["LinkedClass"] = field(default_factory=list)
+    has_outside_base: bool = False
+    row: int = -1
+
+
+class Linker(ABC):
+    """Links the files of one language. Units are numbered as in the unit table."""
+
+    def __init__(self, units: UnitTable, files: list[int], root_name: str) -> None:
+        self.units = units
+        self.files = files
+        self.root_name = root_name
+        self.classes: list[LinkedClass] = []
+
+    @abstractmethod
+    def link(self) -> None:
+        """Fill in `classes`, with their parts and bases."""
+
+    @abstractmethod
+    def class_words(self) -> Iterable[str]:
+        """Every single word that may name a class somewhere."""
+
+    @abstractmethod
+    def classes_named(self, unit: int, name: str) -> list[LinkedClass]:
+        """The classes that a name, or a leading part of it, means in a unit."""
+
+    @abstractmethod
+    def function_name(self, unit: int, function: FunctionFacts) -> str: ...
+
+    @abstractmethod
+    def imported_files(self, file: int) -> Iterable[int]: ...
+
+    def share_lookups(self, stand_in: Ints) -> None:  # noqa: B027 (optional)
+        """Point each unit at another in which all names mean the same, to save looking twice."""
+
+    def nearest(self, file: int, candidates: Iterable[int]) -> int:
+        """Of several files, the one whose path begins most like this file's."""
+        files = self.units.files
+        path = files[file].path
+        return max(candidates, key=lambda other: len(commonprefix([path, files[other].path])))

@@ -1,0 +1,1 @@
+"""Each metric, computed once for every language from linked facts."""

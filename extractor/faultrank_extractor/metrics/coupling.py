@@ -1,0 +1,73 @@
+"""Which classes use which, and how many names a class calls."""
+
+import re
+
+import numpy as np
+
+from faultrank_extractor.arrays import Ints, distinct, find_among, ints
+from faultrank_extractor.linking import Linker
+from faultrank_extractor.metrics.basic import Columns
+from faultrank_extractor.metrics.membership import Membership
+from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, SYMBOL_BITS, symbols_of
+
+_SEPARATOR = re.compile(r"::|\.")
+
+
+def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
+    """The rows of each distinct pair of a user and the class that it uses, in order."""
+    count = len(members.classes)
+    row_of = members.row.data
+    pairs = [user.row * count + base.row for user in members.classes for base in user.bases]
+    for linker in linkers:
+        pairs += [
+            row_of[unit] * count + used.row
+            for unit, name in _class_mentions(members, linker)
+            for used in linker.classes_named(unit, name)
+        ]
+    users, used = np.divmod(distinct(ints(pairs)), max(count, 1))
+    return users[users != used], used[users != used]
+
+
+def _class_mentions(members: Membership, linker: Linker) -> set[tuple[int, str]]:
+    """Each name in a class that has a class's word in it, with a unit to look it up from."""
+    units = members.units
+    stand_in = np.arange(len(units))
+    linker.share_lookups(stand_in)
+    stand_in[(members.row < 0) | ~np.isin(units.file, linker.files)] = -1
+
+    words = list(linker.class_words())
+    symbols = symbols_of(words)
+    order = np.argsort(symbols)
+    unit, symbol = members.mentions(BARE)
+    found, slot = find_among(symbol, symbols[order])
+    pairs = distinct(stand_in[unit[found]] * len(words) + order[slot])
+    unit, word = np.divmod(pairs[pairs >= 0], max(len(words), 1))
+    mentions = set(zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True))
+
+    known, stand_in_of = set(words), stand_in.data
+    references = {
+        (stand_in_of[units.tops[file] + unit], name)
+        for file in linker.files
+        for unit, name in units.files[file].facts.references
+    }
+    names = {name for _, name in references}
+    promising = {name for name in names if not known.isdisjoint(_SEPARATOR.split(name)[1:])}
+    return mentions | {(unit, name) for unit, name in references if unit >= 0 and name in promising}
+
+
+def coupling(users: Ints, used: Ints, classes: int) -> Columns:
+    either_way = distinct(np.concatenate([users * classes + used, used * classes + users]))
+    return {
+        "cbo": np.bincount(either_way // max(classes, 1), minlength=classes),
+        "ce": np.bincount(users, minlength=classes),
+        "ca": np.bincount(used, minlength=classes),
+    }
+
+
+def count_outside_calls(members: Membership) -> Ints:
+    """How many distinct names each class's methods call, other than its own methods."""
+    unit, symbol = members.mentions(CALLED)
+    in_method = members.method[unit] < len(members.methods)
+    called = distinct(members.row[unit[in_method]] << SYMBOL_BITS | symbol[in_method])
+    outside = np.delete(called, find_among(called, members.symbols(METHOD))[0])
+    return np.bincount(outside >> SYMBOL_BITS, minlength=len(members.classes))

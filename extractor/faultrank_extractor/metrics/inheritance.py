@@ -1,0 +1,29 @@
+"""Depth of inheritance and number of children."""
+
+import numpy as np
+
+from faultrank_extractor.arrays import ints
+from faultrank_extractor.linking import LinkedClass
+from faultrank_extractor.metrics.basic import Columns
+
+
+def inheritance(classes: list[LinkedClass]) -> Columns:
+    base_rows = ints([base.row for linked in classes for base in linked.bases])
+    return {"dit": ints(_depths(classes)), "noc": np.bincount(base_rows, minlength=len(classes))}
+
+
+def _depths(classes: list[LinkedClass]) -> list[int]:
+    """A depth-first walk with its own stack, since chains can be long and can even be cycles."""
+    depths = [0] * len(classes)
+    seen = [False] * len(classes)
+    stack = [(linked, False) for linked in reversed(classes)]
+    while stack:
+        linked, bases_are_done = stack.pop()
+        if bases_are_done:
+            through_bases = [depths[base.row] + 1 for base in linked.bases]
+            depths[linked.row] = max(through_bases, default=int(linked.has_outside_base))
+        elif not seen[linked.row]:
+            seen[linked.row] = True
+            stack.append((linked, True))
+            stack += [(base, False) for base in linked.bases]
+    return depths

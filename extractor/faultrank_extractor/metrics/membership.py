@@ -1,0 +1,54 @@
+"""Which class, and which of its methods, each unit is a part of."""
+
+from functools import cached_property
+
+import numpy as np
+
+from faultrank_extractor.arrays import Ints, distinct, inherit, ints
+from faultrank_extractor.linking import LinkedClass
+from faultrank_extractor.units import UnitTable
+from faultrank_extractor.vocabulary import ENTRY_BITS, ROLE_BITS
+
+
+class Membership:
+    def __init__(self, units: UnitTable, classes: list[LinkedClass]) -> None:
+        self.units, self.classes = units, classes
+        # Parts are the stretches of source that a class is written in.
+        self.part_units = ints([unit for c in classes for unit in (c.unit, *c.parts)])
+        self.part_rows = np.repeat(np.arange(len(classes)), [1 + len(c.parts) for c in classes])
+        own = np.full(len(units), -1)
+        own[self.part_units] = self.part_rows
+        self.row: Ints = inherit(own, units.parent)  # of each unit; -1 outside any class
+
+        is_in_body = np.array([function.is_method for function in units.functions], dtype=np.bool_)
+        self.methods: Ints = np.flatnonzero(is_in_body | (own[units.function_units] >= 0))
+        self.method_units = units.function_units[self.methods]
+        self.method_rows = self.row[self.method_units]
+
+    @cached_property
+    def method(self) -> Ints:
+        """For each unit, the index into `methods` of the method around it, or their number."""
+        own = np.full(len(self.units), -1)
+        own[self.units.tops] = own[self.part_units] = len(self.methods)
+        own[self.method_units] = np.arange(len(self.methods))
+        return inherit(own, self.units.parent)
+
+    @cached_property
+    def keys(self) -> Ints:
+        """The vocabulary of the classes: distinct and sorted `row << ENTRY_BITS | entry`."""
+        keys = self.units.for_each_entry(self.row << ENTRY_BITS)
+        keys |= self.units.vocabulary
+        return distinct(keys.compress(keys >= 0))
+
+    def symbols(self, roles: int) -> Ints:
+        """Distinct and sorted `row << SYMBOL_BITS | symbol` of what has any of the roles."""
+        return distinct(self.keys.compress(self.keys & roles > 0) >> ROLE_BITS)
+
+    @cached_property
+    def _entry_units(self) -> Ints:
+        return self.units.for_each_entry(np.arange(len(self.units)))
+
+    def mentions(self, role: int) -> tuple[Ints, Ints]:
+        """The unit and symbol of each vocabulary entry that has a role."""
+        found = np.flatnonzero(self.units.vocabulary & role > 0)
+        return self._entry_units.take(found), self.units.vocabulary.take(found) >> ROLE_BITS

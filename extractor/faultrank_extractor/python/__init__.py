@@ -1,0 +1,1 @@
+"""Python 2.7 to 3.14: the token front end, and linking."""

@@ -1,0 +1,61 @@
+"""Record the names that imports and plain assignments bind."""
+
+import re
+
+import numpy as np
+
+from faultrank_extractor.arrays import Ints, ints
+from faultrank_extractor.facts import Alias, FileFacts
+from faultrank_extractor.python.layout import Layout
+from faultrank_extractor.reading.structure import Units
+from faultrank_extractor.reading.tokens import NAMES, Tokens
+
+_IMPORT = re.compile(rb"(?:F([._nM\\]+))?I")
+_IMPORTED = re.compile(rb"([nM](?:\.[nM])*|\*)(?:\\?A\\?([nM]))?")
+_RENAMING = re.compile(rb"[nM]=([nM](?:\.[nM])*)(?:\[[^=]*\])?;?")
+
+
+def record_bindings(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> Ints:
+    """Fill in the batch's aliases and imports, and return the tokens of the names bound."""
+    firsts, lasts = layout.statements, layout.statement_lasts
+    in_function = (
+        ~units.is_class[unit_of[firsts]] & (units.top != np.arange(len(units)))[unit_of[firsts]]
+    )
+    renames = tokens.at(firsts, NAMES) & tokens.at(firsts + 1, "=") & tokens.at(firsts + 2, NAMES)
+    renames &= tokens.at(lasts, NAMES + "];") & ~in_function
+    chosen = tokens.at(firsts, "IF") | renames
+    firsts, lasts = firsts[chosen], lasts[chosen]
+    unit = unit_of[firsts]
+    file = np.searchsorted(tokens.batch.stops, tokens.start[firsts])
+
+    bound: list[int] = []
+    statements = np.column_stack([file, unit - units.top[unit], firsts, lasts + 1])
+    for file_number, own_unit, first, stop in statements.tolist():
+        facts = tokens.batch.facts[file_number]
+        if opening := _IMPORT.match(tokens.shape, first, stop):
+            bound += _record_import(tokens, facts, own_unit, opening, stop)
+        elif renaming := _RENAMING.fullmatch(tokens.shape, first, stop):
+            target = tokens.spelling(*renaming.span(1))
+            facts.aliases.append(Alias(own_unit, 0, tokens.word(first), target))
+            bound.append(first)
+    return ints(bound)
+
+
+def _record_import(
+    tokens: Tokens, facts: FileFacts, unit: int, opening: re.Match[bytes], stop: int
+) -> list[int]:
+    module = tokens.spelling(*opening.span(1)).replace("\\", "") if opening[1] else ""
+    prefix = module if not module or module.endswith(".") else module + "."
+    bound = []
+    for imported in _IMPORTED.finditer(tokens.shape, opening.end(), stop):
+        target = prefix + tokens.spelling(*imported.span(1))
+        facts.imports.append(target)
+        name_token = imported.start(2) if imported[2] else imported.start()
+        name = tokens.word(name_token)
+        if name == "*":
+            target = module
+        elif not (module or imported[2]):
+            target = name  # `import a.b` binds `a`
+        facts.aliases.append(Alias(unit, 0, name, target, True))
+        bound.append(name_token)
+    return bound

@@ -1,0 +1,39 @@
+"""The comments that speak to tools: a generator's banner, and `faultrank: ignore`."""
+
+import re
+
+import numpy as np
+
+from faultrank_extractor.reading.structure import Structure
+
+_IGNORE = re.compile(rb"faultrank: ?ignore\b")
+_BANNER_BYTES = 3000
+_GENERATED = re.compile(
+    rb"""@generated
+    | \b(?:this|the)\ (?:\w+\ )?(?:file|code|module|header|source)\ (?:is|was|has\ been)
+      \ (?:auto(?:matically)?[-\ ]?|machine[-\ ])?generated\b
+    | ^\W*(?:file\ |code\ )?(?:auto(?:matically)?[-\ ]?)generated\ (?:by|from|with|file|code)\b
+    | ^\W*(?:file|code|form\ implementation)\ generated\ (?:by|from)\b
+    | ^\W*generated\ by\ (?:django|cython|the\ protocol|the\ grpc|re2c)
+    | generated\b.{0,200}\n?.{0,200}\bdo\ not\ (?:edit|modify)\b
+    | \bdo\ not\ (?:edit|modify)\b.{0,200}\n?.{0,200}generated\b
+    | a\ bison\ parser,\ made\ by | scanner\ generated\ by\ flex""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def read_comments(structure: Structure) -> None:
+    tokens, batch = structure.tokens, structure.tokens.batch
+    comments = set(structure.comments.tolist())
+
+    for (facts, start, _), edge in zip(batch.files(), tokens.file_edges()[:, 0], strict=True):
+        first_code = edge + 1 + (edge + 1 in comments)
+        banner = batch.text[start : min(tokens.start[first_code], start + _BANNER_BYTES)].lower()
+        if b"generated" in banner or b"bison" in banner:
+            facts.is_generated = bool(_GENERATED.search(banner))
+
+    for marker in _IGNORE.finditer(batch.text):
+        token = int(np.searchsorted(tokens.start, marker.start(), side="right")) - 1
+        if tokens.end[token] <= marker.start() or token in comments:
+            facts, line = batch.locate(marker.start())
+            facts.ignore_lines.append(line)

@@ -1,0 +1,78 @@
+"""A batch's tokens, as parallel arrays."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from faultrank_extractor.arrays import Flags, Ints, ints
+from faultrank_extractor.reading.batch import Batch
+
+# The kinds that every language has. Each language's syntax adds its own.
+NAME = "n"
+CAPITALS = "M"  # a name without lower case, as macros have
+NUMBER = "0"
+STRING = '"'
+OTHER_OPERATOR = "+"
+CONTINUATION = "\\"
+EDGE = "$"  # one before each file, one after
+NAMES = NAME + CAPITALS
+OPERANDS = NAMES + NUMBER + STRING
+
+_NEEDLESS_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
+
+
+@cache
+def _membership(kinds: str) -> bytes:
+    return bytes(chr(byte) in kinds for byte in range(256))
+
+
+@dataclass(frozen=True)
+class Tokens:
+    batch: Batch
+    start: Ints  # offsets into the batch's text
+    end: Ints
+    symbol: Ints
+    # One character for each token, its kind, so that regular expressions can match syntax.
+    shape: bytes
+
+    def __len__(self) -> int:
+        return len(self.shape)
+
+    def are(self, kinds: str) -> Flags:
+        return np.frombuffer(self.shape.translate(_membership(kinds)), dtype=np.bool_)
+
+    def where(self, kinds: str) -> Ints:
+        return np.flatnonzero(self.are(kinds))
+
+    def at(self, positions: Ints, kinds: str) -> Flags:
+        found = np.frombuffer(self.shape, dtype=np.uint8).take(positions, mode="clip")
+        return np.frombuffer(_membership(kinds), dtype=np.bool_).take(found)
+
+    def matches(self, pattern: re.Pattern[bytes]) -> tuple[Ints, Ints]:
+        """The first and the last token of each match of a pattern over the shape."""
+        spans = ints([match.span() for match in pattern.finditer(self.shape)]).reshape(-1, 2)
+        return spans[:, 0], spans[:, 1] - 1
+
+    def word(self, position: int) -> str:
+        return self.batch.text[self.start.item(position) : self.end.item(position)].decode()
+
+    def spelling(self, first: int, stop: int) -> str:
+        """A stretch of tokens as text, with a space only where two words meet."""
+        if stop - first == 1:
+            return self.word(first)
+        return _NEEDLESS_SPACE.sub("", " ".join(map(self.word, range(first, stop))))
+
+    def file_edges(self) -> Ints:
+        """A row for each file: the edge token before it, and the one after."""
+        return self.where(EDGE).reshape(-1, 2)
+
+    def only(self, kept: Flags) -> "Tokens":
+        shape = np.frombuffer(self.shape, dtype=np.uint8)[kept].tobytes()
+        return Tokens(self.batch, self.start[kept], self.end[kept], self.symbol[kept], shape)
+
+    def recast(self, positions: Ints, kind: str) -> "Tokens":
+        shape = np.frombuffer(self.shape, dtype=np.uint8).copy()
+        shape[positions] = ord(kind)
+        return replace(self, shape=shape.tobytes())

@@ -1,0 +1,33 @@
+"""Run the engine on sources given as text or as a folder, with no git and no cache."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from faultrank_extractor.engine import read_sources
+from faultrank_extractor.languages import language_of
+from faultrank_extractor.project import Project, SourceFile
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def facts_of(path, source):
+    data = source if isinstance(source, bytes) else dedent(source).lstrip("\n").encode()
+    return read_sources(language_of(path), [data])[0]
+
+
+def project_of(sources):
+    return Project([SourceFile(p, language_of(p), facts_of(p, s)) for p, s in sources.items()])
+
+
+def sources_in(folder):
+    paths = [path for path in sorted(folder.rglob("*")) if language_of(path.name)]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def rows(project, level):
+    table = {name: column.tolist() for name, column in project.table(level).items()}
+    return [dict(zip(table, values, strict=True)) for values in zip(*table.values(), strict=True)]
+
+
+def by_name(project, level):
+    return {row["name"]: row for row in rows(project, level)}
