@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from faultrank.api import metrics as metrics
     from faultrank.api import rank as rank
     from faultrank.explanation import Explanation as Explanation
+    from faultrank.tables.api import compare as compare
+    from faultrank.tables.api import evaluate as evaluate
+    from faultrank.tables.api import predict as predict
     from faultrank_extractor.errors import InputError as InputError
     from faultrank_predictor.errors import TableError as TableError
     from faultrank_predictor.estimators.supervised import KDC as KDC
@@ -26,6 +29,9 @@ if TYPE_CHECKING:
     from faultrank_predictor.estimators.unsupervised import XMeansPredictor as XMeansPredictor
 
 _MODULE_OF = {
+    "compare": "faultrank.tables.api",
+    "evaluate": "faultrank.tables.api",
+    "predict": "faultrank.tables.api",
     "SourceWarning": "faultrank.api",
     "explain": "faultrank.api",
     "metrics": "faultrank.api",

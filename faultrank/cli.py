@@ -17,6 +17,9 @@ COMMANDS = {
     "rank": "List the classes most likely to need a bug fix, and why.",
     "explain": "Show what lies behind one class's rank.",
     "metrics": "Measure every class, function or file.",
+    "predict": "Rank the rows of any metric table.",
+    "evaluate": "Compare predictors on labelled tables.",
+    "separability": "See how far a table's defective and clean rows lie apart.",
     "cache": "Show or clear the cache.",
 }
 

@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from sklearn.cluster import KMeans
+from threadpoolctl import ThreadpoolController
 
 from faultrank_predictor.arrays import Flags, Floats, Indices, project
 from faultrank_predictor.scaling import LogScale
 
 STARTS = 10
 MAX_CLUSTERS = 4
+# Threads add up centres in no fixed order, so results would differ in their last digits.
+_one_thread = partial(ThreadpoolController().limit, limits=1)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def fit_xmeans(X: Floats) -> Clusters:
         grown = _split_clusters(points, centres)
         if len(grown) == len(centres):
             break
-        centres = KMeans(len(grown), init=grown, n_init=1).fit(points).cluster_centers_
+        centres = _centres(KMeans(len(grown), init=grown, n_init=1), points)
     return Clusters(scale, centres)
 
 
@@ -69,7 +73,12 @@ def _two_centres(points: Floats) -> Floats | None:
     """None if the points are all the same."""
     if len(points) < 2 or not np.ptp(points, axis=0).any():
         return None
-    centres: Floats = KMeans(2, n_init=STARTS, random_state=0).fit(points).cluster_centers_
+    return _centres(KMeans(2, n_init=STARTS, random_state=0), points)
+
+
+def _centres(clusterer: KMeans, points: Floats) -> Floats:
+    with _one_thread():
+        centres: Floats = clusterer.fit(points).cluster_centers_
     return centres
 
 

@@ -1,0 +1,1 @@
+"""Plots of predictors and their comparison. All but `formats` need the `papers` extra."""

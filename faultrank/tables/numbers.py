@@ -1,0 +1,149 @@
+"""Numbers as people write them: with either decimal mark, grouped digits, and gaps."""
+
+import math
+import re
+
+import msgspec
+import numpy as np
+
+from faultrank.tables.sheet import SEPARATOR, Column, Sheet
+from faultrank_predictor.arrays import Floats
+from faultrank_predictor.errors import TableError
+
+MISSING = {
+    *("", "?", "-", "--", "\u2013", "\u2014", ".", "na", "n/a", "n.a.", "nan", "null", "none"),
+    *("<na>", "#n/a", "#div/0!", "#value!", "#num!"),
+}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+# Larger values would overflow when squared.
+LARGEST = 1e100
+_SAMPLE_CHARACTERS = 20_000
+_GROUP_MARKS = " '\u2019\u00a0\u202f\u2009"
+
+
+def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_GROUP_MARKS}]\d{{3}})+|\d+)"
+    return re.compile(
+        rf"[-+\u2212]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?(?:\s?%)?"
+    )
+
+
+_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_PLAIN_DIGITS = {
+    mark: str.maketrans({**dict.fromkeys(f".,%{_GROUP_MARKS}"), mark: ".", "\u2212": "-"})
+    for mark in _PATTERNS
+}
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().casefold() in MISSING
+
+
+def is_number(text: str) -> bool:
+    return bool(_decimal_marks(text.strip()))
+
+
+def is_numeric(column: Column) -> bool:
+    """Whether the column is meant to hold numbers: most of its filled cells do."""
+    if not isinstance(column.cells, str):
+        return True
+    sample = column.cells.lstrip(SEPARATOR)[:_SAMPLE_CHARACTERS].split(SEPARATOR)
+    filled = [cell for cell in sample if not is_missing(cell)]
+    filled = filled or [cell for cell in set(column.texts()) if not is_missing(cell)]
+    return 2 * sum(map(is_number, filled)) >= len(filled)
+
+
+def is_empty(column: Column) -> bool:
+    if not isinstance(column.cells, str):
+        return bool(np.isnan(column.cells).all())
+    return is_missing(column.cells.partition(SEPARATOR)[0]) and all(
+        map(is_missing, set(column.texts()))
+    )
+
+
+def read_numbers(sheet: Sheet, columns: list[Column], decimal: str | None) -> Floats:
+    """The columns as a matrix, with NaN for each gap. `decimal` is the user's choice of mark."""
+    if decimal and decimal not in DECIMAL_MARKS:
+        raise TableError(f"the decimal mark must be point or comma, not {decimal!r}")
+    marks = [DECIMAL_MARKS[decimal]] * len(columns) if decimal else _find_marks(sheet, columns)
+    matrix = np.empty((len(sheet.lines), len(columns)), order="F")
+    for at, (column, mark) in enumerate(zip(columns, marks, strict=True)):
+        matrix[:, at] = _column_numbers(sheet, column, mark)
+        if len(rows := np.flatnonzero(np.abs(matrix[:, at]) > LARGEST)):
+            raise TableError(f"{sheet.place(rows[0], column)}: the value is infinite or too large")
+    return matrix
+
+
+def _decimal_marks(text: str) -> list[str]:
+    """The decimal marks with which `text` is a number: both for 12 and for 1,234."""
+    return [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(text)]
+
+
+def _find_marks(sheet: Sheet, columns: list[Column]) -> list[str]:
+    """Each column's decimal mark: shown by its own cells or, failing that, by the other columns."""
+    texts = [column.cells for column in columns if isinstance(column.cells, str)]
+    if not sheet.may_use_decimal_commas and not any("," in text for text in texts):
+        return ["."] * len(columns)
+    own_marks = [_shown_mark(column) for column in columns]
+    shown = {mark for mark in own_marks if mark}
+    if len(shown) == 1:
+        return [shown.pop()] * len(columns)
+    for column, mark in zip(columns, own_marks, strict=True):
+        if mark is None and (cells := _cells_with_marks(column)):
+            raise TableError(
+                f"{sheet.place(column.texts().index(cells[0]), column)}: {cells[0]} may have "
+                "decimals or thousands; give the decimal mark with --decimal point or comma"
+            )
+    return [mark or "." for mark in own_marks]
+
+
+def _cells_with_marks(column: Column) -> list[str]:
+    if not isinstance(column.cells, str) or not ("," in column.cells or "." in column.cells):
+        return []
+    cells = dict.fromkeys(column.texts())
+    return [cell for cell in cells if ("," in cell or "." in cell) and is_number(cell)]
+
+
+def _shown_mark(column: Column) -> str | None:
+    if not isinstance(column.cells, str):
+        return None
+    for match in re.finditer(r"(?<![^\0])[^\0.,]*+[.,][^\0]*", column.cells):
+        if len(marks := _decimal_marks(match[0].strip())) == 1:
+            return marks[0]
+    return None
+
+
+def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats | list[float]:
+    if not isinstance(column.cells, str):
+        return column.cells
+    if (numbers := _plain_numbers(column.cells, mark)) is not None:
+        return numbers
+    texts = column.texts()
+    values = {text: _parse(text, mark) for text in dict.fromkeys(texts)}
+    for text, value in values.items():
+        if value is None:
+            raise TableError(
+                f"{sheet.place(texts.index(text), column)}: {text[:40]!r} is not a number "
+                "like the rest; correct it, or leave the column out with --ignore"
+            )
+    return np.array([values[text] for text in texts], dtype=np.float64)
+
+
+def _plain_numbers(cells: str, mark: str) -> list[float] | None:
+    """The usual case, where the cells are also JSON numbers, which msgspec reads far faster."""
+    if ("," if mark == "." else ".") in cells or not cells.strip():
+        return None
+    listed = cells.replace(",", ".").replace(SEPARATOR, ",")
+    try:
+        return msgspec.json.decode(f"[{listed}]", type=list[float])
+    except msgspec.DecodeError:
+        return None
+
+
+def _parse(text: str, mark: str) -> float | None:
+    if is_missing(text):
+        return math.nan
+    if not _PATTERNS[mark].fullmatch(text):
+        return None
+    value = float(text.translate(_PLAIN_DIGITS[mark]))
+    return value / 100 if text.endswith("%") else value

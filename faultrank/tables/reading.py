@@ -1,0 +1,109 @@
+"""Reading a table from a file, standard input or a DataFrame. Its content tells its format."""
+
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import msgspec
+import numpy as np
+from charset_normalizer import from_bytes
+
+from faultrank.tables.arff import is_arff, read_arff
+from faultrank.tables.delimited import read_delimited
+from faultrank.tables.sheet import (
+    MAX_BYTES,
+    SEPARATOR,
+    Column,
+    Sheet,
+    check_bytes,
+    check_size,
+    text_column,
+)
+from faultrank_predictor.errors import TableError
+from faultrank_predictor.extras import require
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
+
+STANDARD_INPUT = "-"
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_is_json = re.compile(r"\s*\[\s*[{\]]").match
+
+
+def read_sheet(source: Source, sheet_name: str | None = None) -> Sheet:
+    if not isinstance(source, str | os.PathLike):
+        return _from_frame(source)
+    data = _read_bytes(os.fspath(source))
+    if data.startswith(_WORKBOOK_STARTS):
+        from faultrank.tables.workbook import read_workbook
+
+        return read_workbook(data, sheet_name)
+    if data.startswith(b"PAR1"):
+        return _read_parquet(data)
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    if decoded is None or SEPARATOR in (text := str(decoded)):
+        raise TableError("it is not a spreadsheet, Parquet, or text in Unicode or Windows-1252")
+    del data, decoded
+    if is_arff(text):
+        return read_arff(text)
+    return _read_json(text) if _is_json(text) else read_delimited(text)
+
+
+def _read_bytes(path: str) -> bytes:
+    try:
+        with open(sys.stdin.fileno() if path == STANDARD_INPUT else path, "rb") as stream:
+            check_bytes(os.fstat(stream.fileno()).st_size)
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TableError(f"cannot read it: {error.strerror}") from error
+    check_bytes(len(data))
+    return data
+
+
+def _read_json(text: str) -> Sheet:
+    try:
+        rows = msgspec.json.decode(text, type=list[dict[str, int | float | str | bool | None]])
+    except msgspec.DecodeError as error:
+        raise TableError(f"it is not a JSON array of flat objects: {error}") from error
+    names = dict.fromkeys(name for row in rows for name in row)
+    check_size(len(rows), len(names))
+    columns = [text_column(name, (row.get(name) for row in rows)) for name in names]
+    return Sheet(columns, range(1, len(rows) + 1), "row")
+
+
+def _read_parquet(data: bytes) -> Sheet:
+    require("pyarrow", "parquet", "Parquet")
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(pyarrow.BufferReader(data))
+        check_size(file.metadata.num_rows, file.metadata.num_columns)
+        return _from_frame(file.read().to_pandas())
+    except (pyarrow.ArrowException, OSError) as error:
+        raise TableError(f"it is not Parquet that can be read: {error}") from error
+
+
+def _from_frame(frame: "pd.DataFrame") -> Sheet:
+    check_size(*frame.shape)
+    columns = [_from_series(str(name), series) for name, series in frame.items()]
+    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
+        levels = frame.index.to_frame(allow_duplicates=True).items()
+        columns[:0] = [_as_text(str(name or "index"), series) for name, series in levels]
+    return Sheet(columns, range(1, len(frame) + 1), "row")
+
+
+def _from_series(name: str, series: "pd.Series[Any]") -> Column:
+    if series.dtype.kind not in "iuf":
+        return _as_text(name, series)
+    return Column(
+        name, series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()
+    )
+
+
+def _as_text(name: str, series: "pd.Series[Any]") -> Column:
+    return text_column(name, series.to_numpy(object, na_value=None).tolist())
