@@ -11,6 +11,7 @@ Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
 
 TABLE_FORMATS = ("table", "csv", "json")
+DATA_FORMATS = (*TABLE_FORMATS, "arff", "parquet")
 _FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
 
 

@@ -7,7 +7,7 @@ import click
 
 from faultrank import source_options as shared
 from faultrank.analysis import analyse
-from faultrank.options import output_options
+from faultrank.options import DATA_FORMATS, output_options
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.wording import plural
@@ -17,7 +17,7 @@ from faultrank.wording import plural
 @shared.path_argument
 @shared.rev_option
 @shared.level_option
-@output_options()
+@output_options(DATA_FORMATS)
 @shared.reading_options
 def command(
     path: str, rev: str | None, output_format: str, output: Path | None, **options: Any

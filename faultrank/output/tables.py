@@ -1,7 +1,7 @@
 """A dict of columns as an aligned table, CSV or JSON."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -22,19 +22,27 @@ _NEEDS_QUOTES = re.compile('[",;\t\r\n]').search
 
 
 def write_table(columns: Columns, output_format: str, output: Path | None) -> None:
-    """Write `columns` as `table`, `csv` or `json`, to a file or to standard output."""
+    """Write `columns` in one of `options.DATA_FORMATS`, to a file or to standard output."""
     if output_format == "table":
         files.write_lines(table_lines(columns), output)
     else:
-        encode = {"csv": csv_chunks, "json": json_chunks}[output_format]
-        files.write(encode([columns]), output)
+        files.write(encoder_for(output_format)([columns]), output)
+
+
+def encoder_for(output_format: str) -> Callable[[Iterable[Columns]], Iterator[bytes]]:
+    """What turns tables with the same columns into one document of a format other than `table`."""
+    from faultrank.output.arff import arff_chunks
+    from faultrank.output.parquet import parquet_chunks
+
+    known = {"csv": csv_chunks, "json": json_chunks, "arff": arff_chunks, "parquet": parquet_chunks}
+    return known[output_format]
 
 
 def table_lines(columns: Columns) -> list[str]:
     """A heading and one aligned line for each row, with numbers to the right."""
-    arrays = [_as_array(column) for column in columns.values()]
+    arrays = [as_array(column) for column in columns.values()]
     rows = zip(*(map(_readable, array.tolist()) for array in arrays), strict=True)
-    numeric = {at for at, array in enumerate(arrays) if _is_numeric(array)}
+    numeric = {at for at, array in enumerate(arrays) if is_numeric(array)}
     head, *body = terminal.align([tuple(columns), *rows], right=numeric)
     return [terminal.heading(head), *body]
 
@@ -44,10 +52,10 @@ def csv_chunks(tables: Iterable[Columns]) -> Iterator[bytes]:
     for at, table in enumerate(tables):
         if at == 0:
             yield (",".join(map(_csv_cell, table)) + "\n").encode()
-        for arrays in _slices(table):
+        for arrays in slices(table):
             parts: list[Iterable[str]] = []
-            for is_numeric, run in groupby(arrays, _is_numeric):
-                if is_numeric:
+            for are_numbers, run in groupby(arrays, is_numeric):
+                if are_numbers:
                     parts.append(_csv_numbers(run))
                 else:
                     parts.extend(map(_csv_cell, array.tolist()) for array in run)
@@ -62,26 +70,26 @@ def json_chunks(tables: Iterable[Columns]) -> Iterator[bytes]:
     for table in tables:
         keys = {f"column{at}": name for at, name in enumerate(table)}
         row_type = msgspec.defstruct("Row", list(keys), rename=keys, gc=False)
-        for arrays in _slices(table):
+        for arrays in slices(table):
             lines = encoder.encode_lines(map(row_type, *(array.tolist() for array in arrays)))
             yield separator + lines[:-1].replace(b"\n", b",\n")
             separator = b",\n"
     yield b"\n]\n"
 
 
-def _as_array(column: Any) -> NDArray[Any]:
+def as_array(column: Any) -> NDArray[Any]:
     if isinstance(column, list | tuple) and not all(isinstance(x, int | float) for x in column):
         return np.fromiter(column, dtype=object, count=len(column))
     array = np.asarray(column)
     return array.astype(np.int8) if array.dtype == bool else array
 
 
-def _is_numeric(array: NDArray[Any]) -> bool:
+def is_numeric(array: NDArray[Any]) -> bool:
     return array.dtype.kind in "iuf"
 
 
-def _slices(table: Columns) -> Iterator[list[NDArray[Any]]]:
-    arrays = [_as_array(column) for column in table.values()]
+def slices(table: Columns) -> Iterator[list[NDArray[Any]]]:
+    arrays = [as_array(column) for column in table.values()]
     for start in range(0, len(arrays[0]), _ROWS_PER_CHUNK):
         yield [array[start : start + _ROWS_PER_CHUNK] for array in arrays]
 
