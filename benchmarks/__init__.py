@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Each takes checkouts as arguments."""

@@ -1,0 +1,1 @@
+"""How far the default engine agrees with independent oracles, on any checkout."""

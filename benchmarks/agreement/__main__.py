@@ -1,0 +1,48 @@
+"""python -m benchmarks.agreement CHECKOUT [--compile-commands PATH]"""
+
+from pathlib import Path
+
+import click
+
+from benchmarks.agreement.comparison import compare
+from benchmarks.agreement.engine import engine_rows, read_project
+from benchmarks.agreement.oracle import Oracle, Subject
+from benchmarks.agreement.report import report
+
+ORACLES: dict[str, Oracle] = {}
+
+
+@click.command()
+@click.argument("checkout", type=click.Path(True, file_okay=False, path_type=Path))
+@click.option(
+    "--compile-commands",
+    type=click.Path(True, path_type=Path),
+    help="The compilation database, without which libclang is not asked.",
+)
+@click.option("--oracle", "chosen", multiple=True, type=click.Choice(list(ORACLES)))
+@click.option("--sample", type=click.IntRange(1), help="Parse only this many translation units.")
+@click.option("--cache", type=click.Path(path_type=Path), help="A folder for libclang's results.")
+@click.option("--list", "listed", default=10, help="Disagreements to list of each kind.")
+@click.option("--no-default-excludes", is_flag=True, help="Read tests, examples and the like too.")
+def main(
+    checkout: Path,
+    compile_commands: Path | None,
+    chosen: tuple[str, ...],
+    sample: int | None,
+    cache: Path | None,
+    listed: int,
+    no_default_excludes: bool,
+) -> None:
+    """Compare faultrank's default engine with independent oracles."""
+    root = checkout.resolve()
+    project = read_project(root, not no_default_excludes)
+    languages = {file.path: file.language for file in project.files}
+    subject = Subject(root, languages, compile_commands, sample, cache)
+    rows = engine_rows(project)
+    for name in chosen or ORACLES:
+        if findings := ORACLES[name](subject):
+            click.echo("\n".join(report(findings, compare(rows, findings), listed)))
+
+
+if __name__ == "__main__":
+    main()
