@@ -11,6 +11,8 @@ import msgspec
 # Part of the cache key: raise it whenever the same bytes would give other facts.
 ENGINE_VERSION = 1
 
+UNKNOWN_BASE = "?"  # a base that is computed, not named
+
 
 class Count(IntEnum):
     """The columns of `FileFacts.counts`, which has a row for each unit."""

@@ -50,7 +50,8 @@ class Linker(ABC):
     @abstractmethod
     def imported_files(self, file: int) -> Iterable[int]: ...
 
-    def share_lookups(self, stand_in: Ints) -> None:  # noqa: B027 (optional)
+    @abstractmethod
+    def share_lookups(self, stand_in: Ints) -> None:
         """Point each unit at another in which all names mean the same, to save looking twice."""
 
     def nearest(self, file: int, candidates: Iterable[int]) -> int:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from faultrank_extractor.arrays import Bytes, Flags, Ints, covered, ints, lie_within
-from faultrank_extractor.cpp.declarations import Declarations
+from faultrank_extractor.cpp.context import Declarations
 from faultrank_extractor.reading.structure import qualified_names
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 from faultrank_extractor.vocabulary import BARE, CALLED, FIELD, MEMBER, METHOD, symbols_of

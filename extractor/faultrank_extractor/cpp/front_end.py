@@ -4,7 +4,7 @@ import webencodings
 
 from faultrank_extractor.arrays import ints
 from faultrank_extractor.cpp.bodies import Bodies
-from faultrank_extractor.cpp.declarations import Declarations
+from faultrank_extractor.cpp.declarations import find_declarations
 from faultrank_extractor.cpp.preprocessor import Preprocessor
 from faultrank_extractor.cpp.scanner import Scan
 from faultrank_extractor.cpp.syntax import tokenize
@@ -22,7 +22,7 @@ def find_structure(batch: Batch) -> Structure:
     scan = Scan(batch)
     preprocessor = Preprocessor(tokenize(batch, scan), scan)
     tokens, partner = pair_brackets(preprocessor.tokens, braces_are_blocks=True)
-    declared = Declarations(tokens, partner, preprocessor)
+    declared = find_declarations(tokens, partner, preprocessor)
     bodies = Bodies(tokens, partner, declared)
     units = declared.units.finish()
     block_starts, block_ends = bodies.control_blocks()

@@ -7,11 +7,13 @@ few distinct heads, so each is parsed once.
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
+from faultrank_extractor.cpp.plain_head import Offsets, PlainHead
 
-class Form(Enum):
+
+class Form(IntEnum):
     NOTHING = auto()  # that matters here; a block after it is skipped
     LABEL = auto()
     NAMESPACE = auto()
@@ -25,9 +27,6 @@ class Form(Enum):
     PARENTHESISED = auto()  # void (*callback)(int); or T (max)();
     VARIABLES = auto()
     MENTION = auto()  # a friend or a forward declaration, which is not a use
-
-
-Offsets = tuple[int, ...]
 
 
 @dataclass(slots=True)
@@ -91,7 +90,7 @@ def parse_head(shape: str) -> Head:
         return Head(Form.NOTHING)
     if label := _LABEL.match(shape):
         return Head(Form.LABEL, first=label.end(), is_public="p" not in label[0])
-    plain = _Plain(shape)
+    plain = PlainHead(shape)
     head = _classify(plain) if plain.is_complete else Head(Form.NOTHING)
     declarator = min(head.qualifier + head.names, default=len(shape))
     leading = _LEADING_MACROS.match(shape, 0, declarator + (declarator == len(shape)))
@@ -102,65 +101,14 @@ def parse_head(shape: str) -> Head:
     return head
 
 
-class _Plain:
-    """A head without attributes, array bounds or template arguments, and with `o` for the whole
-    name of an operator."""
-
-    _NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
-    _OPERATOR = re.compile(r"O(?:\(\)(?=[(<])|[^(;{]|(?<=d)\(\))+")
-    _TYPE_PARAMETER = re.compile(r"[cs]_?([nM])")
-
-    def __init__(self, full: str) -> None:
-        self.offsets: list[int] = []
-        self.template_parameters: list[int] = []
-        self.with_arguments: set[int] = set()  # the names that had template arguments
-        self.is_complete = True  # it does not end inside template arguments
-        kinds = []
-        at = 0
-        while at < len(full):
-            if noise := self._NOISE.match(full, at):
-                at = noise.end()
-            elif full[at] == "<" and kinds[-1:] in (["n"], ["M"], ["T"]):
-                at = self._skip_arguments(full, at, "=" in kinds)
-            else:
-                operator = self._OPERATOR.match(full, at)
-                kinds.append("o" if operator else full[at])
-                self.offsets.append(at)
-                at = operator.end() if operator else at + 1
-        self.shape = "".join(kinds)
-        self.is_explicit_specialisation = "T<>" in full
-
-    def _skip_arguments(self, full: str, opening: int, in_initialiser: bool) -> int:
-        depth = 0
-        for at in range(opening, len(full)):
-            depth += {"<": full[at - 1] in "nMTK", ">": -1, "G": -2}.get(full[at], 0)
-            if depth <= 0:
-                if full[opening - 1] == "T":
-                    found = self._TYPE_PARAMETER.finditer(full, opening, at)
-                    self.template_parameters += [name.start(1) for name in found]
-                self.with_arguments.add(opening - 1)
-                return at + 1
-        self.is_complete = in_initialiser or full.endswith(";")
-        return opening + 1
-
-    def names(self, start: int, end: int) -> Offsets:
-        """The offsets of the names in a stretch, and of a `::` that begins it."""
-        leading = (start,) if self.shape[start:end].startswith("/") else ()
-        named = (at for at in range(start, end) if self.shape[at] in "nM")
-        return tuple(self.offsets[at] for at in (*leading, *named))
-
-    def group(self, match: re.Match[str], name: str) -> Offsets:
-        return self.names(*match.span(name)) if match[name] else ()
-
-
-def _classify(plain: _Plain) -> Head:
+def _classify(plain: PlainHead) -> Head:
     for rule in (_namespace, _alias, _class, _enum, _typedef, _mention, _function, _variables):
         if head := rule(plain):
             return head
     return Head(Form.NOTHING)
 
 
-def _namespace(plain: _Plain) -> Head | None:
+def _namespace(plain: PlainHead) -> Head | None:
     if plain.shape.endswith('s"{'):
         return Head(Form.LINKAGE)
     if match := _NAMESPACE.search(plain.shape):
@@ -169,7 +117,7 @@ def _namespace(plain: _Plain) -> Head | None:
     return None
 
 
-def _alias(plain: _Plain) -> Head | None:
+def _alias(plain: PlainHead) -> Head | None:
     if match := _USING_NAMESPACE.search(plain.shape):
         return Head(Form.USING_NAMESPACE, targets=(plain.group(match, "target"),))
     for pattern in _ALIASES:
@@ -179,14 +127,14 @@ def _alias(plain: _Plain) -> Head | None:
     return Head(Form.NOTHING) if "U" in plain.shape else None
 
 
-def _class(plain: _Plain) -> Head | None:
+def _class(plain: PlainHead) -> Head | None:
     match = _CLASS.search(plain.shape)
     if not match or re.search(r"\(\)[q&]*-", plain.shape):
         return None
     start, end = match.span("names")
     qualified = re.compile(rf"{_QUALIFIER}(?<=/)[nM]").search(plain.shape, start, end)
     if qualified:
-        names = (plain.offsets[qualified.end() - 1],)
+        names: Offsets = (plain.offsets[qualified.end() - 1],)
     else:
         words = re.compile(r"[nM](?!\()").finditer(plain.shape, start, end)
         names = tuple(plain.offsets[word.start()] for word in words)
@@ -204,12 +152,12 @@ def _class(plain: _Plain) -> Head | None:
     )
 
 
-def _enum(plain: _Plain) -> Head | None:
+def _enum(plain: PlainHead) -> Head | None:
     match = _ENUM.search(plain.shape)
     return Head(Form.ENUM, plain.group(match, "name"), targets=((),)) if match else None
 
 
-def _typedef(plain: _Plain) -> Head | None:
+def _typedef(plain: PlainHead) -> Head | None:
     if "Y" not in plain.shape:
         return None
     match = _TYPEDEF_TARGET.search(plain.shape)
@@ -218,12 +166,12 @@ def _typedef(plain: _Plain) -> Head | None:
     return Head(Form.ALIAS, tuple(plain.offsets[n.start()] for n in names), targets=(target,))
 
 
-def _mention(plain: _Plain) -> Head | None:
+def _mention(plain: PlainHead) -> Head | None:
     is_friend_function = "F" in plain.shape and plain.shape.endswith(";")
     return Head(Form.MENTION) if is_friend_function or _MENTION.search(plain.shape) else None
 
 
-def _function(plain: _Plain) -> Head | None:
+def _function(plain: PlainHead) -> Head | None:
     shape = plain.shape
     value = shape.find("=") % (len(shape) + 1)
     candidates = list(_DECLARATOR.finditer(shape, 0, value))
@@ -246,7 +194,7 @@ def _function(plain: _Plain) -> Head | None:
 
 
 def _function_in_capitals(
-    plain: _Plain, candidates: list[re.Match[str]], typed: list[re.Match[str]]
+    plain: PlainHead, candidates: list[re.Match[str]], typed: list[re.Match[str]]
 ) -> Head | None:
     """`int MAX(a, b);` is a function, `int count GUARDED_BY(lock);` a field, and `DB(Env *);` a
     constructor or a macro call."""
@@ -260,7 +208,7 @@ def _function_in_capitals(
     return _function_head(plain, candidates) if candidates else None
 
 
-def _function_head(plain: _Plain, candidates: list[re.Match[str]]) -> Head:
+def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
     shape, declarator = plain.shape, candidates[0]
     owner = _OWNER.search(shape, 0, declarator.start())
     assert owner  # it may be empty
@@ -280,7 +228,7 @@ def _function_head(plain: _Plain, candidates: list[re.Match[str]]) -> Head:
     )
 
 
-def _variables(plain: _Plain) -> Head | None:
+def _variables(plain: PlainHead) -> Head | None:
     names = []
     at = 0
     while match := _VARIABLE.search(plain.shape, at):
@@ -289,18 +237,3 @@ def _variables(plain: _Plain) -> Head | None:
         if at < 0:
             break
     return Head(Form.VARIABLES, tuple(names)) if names else None
-
-
-@lru_cache(maxsize=1 << 14)
-def count_parameters(shape: bytes) -> int:
-    """How many parameters there are in the shape of a parameter list."""
-    depth = commas = 0
-    for at, kind in enumerate(shape):
-        opens_arguments = kind == ord("<") and shape[at - 1] in b"nMK"
-        change = 1 if opens_arguments else _DEPTH_CHANGES.get(kind, 0)
-        depth = max(depth + change, 0)
-        commas += kind == ord(",") and depth == 0
-    return commas + bool(shape)
-
-
-_DEPTH_CHANGES = dict(zip(b"([{)]}>G", (1, 1, 1, -1, -1, -1, -1, -2), strict=True))

@@ -14,7 +14,7 @@ class Includes:
     ) -> None:
         self._files, self._nearest = files, nearest
         self._direct: dict[int, list[int]] = {}
-        self._reached: dict[int, set[int]] = {}
+        self._reaching: dict[int, set[int]] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
@@ -29,16 +29,24 @@ class Includes:
             self._direct[file] = [included for included in found if included is not None]
         return self._direct[file]
 
-    def reached(self, file: int) -> set[int]:
-        """The file, and all that it includes at any depth."""
-        if file not in self._reached:
-            reached, waiting = {file}, [file]
+    @cached_property
+    def _includers(self) -> dict[int, set[int]]:
+        includers = defaultdict(set)
+        for file in self._files:
+            for included in self.direct(file):
+                includers[included].add(file)
+        return includers
+
+    def reaches(self, file: int, header: int) -> bool:
+        """Whether a file includes a header at any depth. Few headers are ever asked about."""
+        if header not in self._reaching:
+            reaching, waiting = {header}, [header]
             while waiting:
-                new = set(self.direct(waiting.pop())) - reached
-                reached |= new
+                new = self._includers[waiting.pop()] - reaching
+                reaching |= new
                 waiting += new
-            self._reached[file] = reached
-        return self._reached[file]
+            self._reaching[header] = reaching
+        return file in self._reaching[header]
 
     def _find(self, file: int, written: str) -> int | None:
         folders, _, name = written.replace("\\", "/").rpartition("/")

@@ -145,7 +145,7 @@ class CppLinker(Linker):
         related = [
             other
             for other in fitting
-            if other in self._includes.reached(file) or file in self._includes.reached(other)
+            if self._includes.reaches(file, other) or self._includes.reaches(other, file)
         ]
         if related:
             return fitting[self.nearest(file, related)]
@@ -168,7 +168,7 @@ class CppLinker(Linker):
                 if not (base and base.linked):
                     node.linked.has_outside_base = True
                 elif base is not node and base not in node.opened:
-                    node.opened.append(base)
+                    self._names.open(node, base)
                     node.linked.bases.append(base.linked)
 
     def _link_methods(self, file: int) -> None:

@@ -11,6 +11,9 @@ from faultrank_extractor.linking import LinkedClass
 EVERYWHERE = -1  # the file of a namespace
 _MAX_ALIAS_CHAIN = 50
 
+# Unrelated files may declare the same name, so each name's meanings are kept by file.
+Members = dict[str, dict[int, "Node"]]
+
 
 @dataclass(eq=False, slots=True)
 class Node:
@@ -19,8 +22,7 @@ class Node:
     name: str  # qualified
     parent: "Node | None"
     file: int = EVERYWHERE
-    # Unrelated files may declare the same name, so each name's meanings are kept by file.
-    members: dict[str, dict[int, "Node"]] = field(default_factory=dict)
+    members: Members = field(default_factory=dict)
     opened: list["Node"] = field(default_factory=list)  # inline namespaces, or bases
     linked: LinkedClass | None = None
     target: str | None = None  # of an alias
@@ -48,15 +50,21 @@ class Names:
         self._using_headers: dict[Node, set[int]] = defaultdict(set)
         self._following: list[Node] = []
         self._followed: dict[Node, Node] = {}
+        self._around: dict[Node, list[Members]] = {}
 
     def namespace(self, outer: Node, name: str, is_inline: bool) -> Node:
         """Open a namespace. An anonymous one is its parent."""
         for part in filter(None, self._macros.namespace_name(name).split("::")):
             inner = outer.add(part, Node(outer.qualify(part), outer))
             if is_inline and inner not in outer.opened:
-                outer.opened.append(inner)
+                self.open(outer, inner)
             outer = inner
         return outer
+
+    def open(self, scope: Node, other: Node) -> None:
+        """Make the members of a base or of an inline namespace visible in a scope."""
+        scope.opened.append(other)
+        self._around.clear()
 
     def use_namespace(self, file: int, where: Node, name: str) -> None:
         if used := self.find(file, where, name):
@@ -81,70 +89,73 @@ class Names:
             if node is None:
                 break
             path.append(node)
-            node = self._member(file, node, part)
+            node = self._first(file, self._tables_in(node), part)
         return ([*path, node], True) if node and name else (path, False)
 
+    def _tables_in(self, scope: Node) -> list[Members]:
+        """Where a qualified name is sought: in a scope, its bases and its inline namespaces."""
+        searched = [scope]
+        for holder in searched:
+            searched += [opened for opened in holder.opened if opened not in searched]
+        return [holder.members for holder in searched]
+
+    def _tables_around(self, scope: Node) -> list[Members]:
+        """Where a bare name is sought, from the inside out."""
+        if scope not in self._around:
+            outer = self._tables_around(scope.parent) if scope.parent else []
+            self._around[scope] = self._tables_in(scope) + outer
+        return self._around[scope]
+
     def _look_up(self, file: int, where: Node, name: str) -> Node | None:
-        scope: Node | None = where
-        while scope:
-            if (scope.opened or name in scope.members) and (
-                found := self._member(file, scope, name)
-            ):
-                return found
-            scope = scope.parent
+        if found := self._first(file, self._tables_around(where), name):
+            return found
         for used in self._used_by_file.get(file, ()):
-            if found := self._member(file, used, name):
+            if found := self._first(file, self._tables_in(used), name):
                 return found
         for used, headers in self._using_headers.items():
-            found = self._member(file, used, name)
-            if found and self._sees_any(file, headers):
+            found = self._first(file, self._tables_in(used), name)
+            if found and any(self._includes.reaches(file, header) for header in headers):
                 return found
         return None
 
-    def _sees_any(self, file: int, headers: set[int]) -> bool:
-        includes = self._includes
-        return not (
-            headers.isdisjoint(includes.direct(file)) and headers.isdisjoint(includes.reached(file))
-        )
-
-    def _member(self, file: int, scope: Node, name: str) -> Node | None:
-        searched = [scope]
-        for holder in searched:
-            meanings = holder.members.get(name)
-            if meanings and (found := self._choose(file, meanings)):
+    def _first(self, file: int, tables: list[Members], name: str) -> Node | None:
+        for members in tables:
+            if name in members and (found := self._choose(file, members[name])):
                 return found if found.target is None else self.follow(found)
-            searched += [opened for opened in holder.opened if opened not in searched]
         return None
 
     def _choose(self, file: int, meanings: dict[int, Node]) -> Node | None:
-        if own := meanings.get(file) or meanings.get(EVERYWHERE):
-            return own
-        visible = [
-            other
-            for other, node in meanings.items()
-            if other not in self._source_files
-            or not (node.is_local or (file in self._source_files and not _is_nested(node)))
-        ]
-        if len(visible) > 1:
-            visible = [other for other in visible if other in self._includes.direct(file)] or (
-                [other for other in visible if other in self._includes.reached(file)] or visible
-            )
-            return meanings[self._nearest(file, visible)]
+        """Of the declarations of one name in one scope, that which a file sees."""
+        if file in meanings:
+            return meanings[file]
+        if len(meanings) == 1:
+            (only,) = meanings.values()
+            return only if self._is_visible(file, only) else None
+        visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
+        if len({self.follow(meanings[other]) for other in visible}) > 1:
+            included = [other for other in visible if self._includes.reaches(file, other)]
+            is_namespace = EVERYWHERE in meanings and not included
+            visible = [EVERYWHERE if is_namespace else self._nearest(file, included or visible)]
         return meanings[visible[0]] if visible else None
+
+    def _is_visible(self, file: int, node: Node) -> bool:
+        """A header may name a source file's class, which it can have declared forward."""
+        if node.file not in self._source_files:
+            return True
+        is_nested = bool(node.parent and node.parent.linked)
+        return not node.is_local and (is_nested or file not in self._source_files)
 
     def follow(self, alias: Node) -> Node:
         """What an alias stands for; itself, if that is nothing in the project."""
+        if alias.target is None:
+            return alias
         if alias in self._followed:
             return self._followed[alias]
         if alias in self._following or len(self._following) > _MAX_ALIAS_CHAIN:
             return alias
         self._following.append(alias)
-        found = self.find(alias.file, alias.parent or self.root, alias.target or "") or alias
+        found = self.find(alias.file, alias.parent or self.root, alias.target) or alias
         self._following.pop()
         if found is not alias:
             self._followed[alias] = found
         return found
-
-
-def _is_nested(node: Node) -> bool:
-    return bool(node.parent and node.parent.linked)

@@ -1,9 +1,14 @@
 """The tokens outside parentheses and square brackets, which are all that declarations need."""
 
+import re
+
 import numpy as np
 
 from faultrank_extractor.arrays import Ints, covered
 from faultrank_extractor.reading.tokens import Tokens
+
+HEAD = re.compile(r"[^;{}$]*+.")
+_AFTER_INITIALISER = ",{_>GA|"  # these follow braces that cannot be a body
 
 
 class Outline:
@@ -23,10 +28,37 @@ class Outline:
         closer = np.zeros(len(shown), dtype=np.int64)
         closer[braces] = np.searchsorted(shown, partner.take(shown.take(braces)))
 
-        self.shape = shape.tobytes().decode()
+        self.shape = shape.tobytes().decode() + "$"
         self.token = shown.data
         self.closer = np.minimum(closer, len(shown) - 1).data
         self._text, self._start, self._end = tokens.batch.text, tokens.start.data, tokens.end.data
+
+    def after(self, end: int) -> int:
+        """The position after a head's last token, or after the block which that opens."""
+        return (self.closer[end] if self.shape[end] == "{" else end) + 1
+
+    def body_from(self, brace: int) -> int:
+        """Step over the braces of initialisers and requirements, to a body's `{` or to a `;`."""
+        shape = self.shape
+        while shape[brace] == "{":
+            closer = self.closer[brace]
+            is_requirement = shape.endswith(("R", "RR()"), 0, brace)
+            if shape[closer] != "}" or not (
+                is_requirement or shape[closer + 1] in _AFTER_INITIALISER
+            ):
+                break
+            following = HEAD.match(shape, closer + 1)
+            if not following or following[0][-1] not in ("{;" if is_requirement else "{"):
+                break
+            brace = following.end() - 1
+        return brace
+
+    def after_handlers(self, body: int) -> int:
+        """In `void f() try {} catch (...) {}` the handlers belong to the body."""
+        after = self.after(body)
+        while self.shape.startswith("}h(){", after - 1):
+            after = self.after(after + 3)
+        return after
 
     def word(self, position: int) -> str:
         token = self.token[position]

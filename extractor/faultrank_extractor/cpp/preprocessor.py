@@ -55,7 +55,8 @@ class Preprocessor:
         for (facts, _, stop), lines in zip(tokens.batch.files(), scan.directives, strict=True):
             self._read_file(facts, lines, stop)
 
-        dead = ints(sorted(self._dead)).reshape(-1, 2).T
+        self._dead.sort()
+        dead = ints(self._dead).reshape(-1, 2).T
         self.tokens = tokens if self._kept.all() else tokens.only(self._kept)
         self.code_lines = self._code_lines(scan, dead[0], dead[1])
         unclosed = ints(scan.unclosed)

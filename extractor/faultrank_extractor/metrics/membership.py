@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, distinct, inherit, ints
+from faultrank_extractor.arrays import Bytes, Ints, distinct, inherit, ints
 from faultrank_extractor.linking import LinkedClass
 from faultrank_extractor.units import UnitTable
 from faultrank_extractor.vocabulary import ENTRY_BITS, ROLE_BITS
@@ -38,7 +38,8 @@ class Membership:
         """The vocabulary of the classes: distinct and sorted `row << ENTRY_BITS | entry`."""
         keys = self.units.for_each_entry(self.row << ENTRY_BITS)
         keys |= self.units.vocabulary
-        return distinct(keys.compress(keys >= 0))
+        keys = distinct(keys)
+        return keys[np.searchsorted(keys, 0) :]
 
     def symbols(self, roles: int) -> Ints:
         """Distinct and sorted `row << SYMBOL_BITS | symbol` of what has any of the roles."""
@@ -48,7 +49,11 @@ class Membership:
     def _entry_units(self) -> Ints:
         return self.units.for_each_entry(np.arange(len(self.units)))
 
+    @cached_property
+    def _entry_roles(self) -> Bytes:
+        return self.units.vocabulary.astype(np.uint8)
+
     def mentions(self, role: int) -> tuple[Ints, Ints]:
         """The unit and symbol of each vocabulary entry that has a role."""
-        found = np.flatnonzero(self.units.vocabulary & role > 0)
+        found = np.flatnonzero(self._entry_roles & role > 0)
         return self._entry_units.take(found), self.units.vocabulary.take(found) >> ROLE_BITS

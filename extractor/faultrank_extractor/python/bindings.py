@@ -35,20 +35,25 @@ def record_bindings(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints)
         if opening := _IMPORT.match(tokens.shape, first, stop):
             bound += _record_import(tokens, facts, own_unit, opening, stop)
         elif renaming := _RENAMING.fullmatch(tokens.shape, first, stop):
-            target = tokens.spelling(*renaming.span(1))
+            target = _dotted(tokens, *renaming.span(1))
             facts.aliases.append(Alias(own_unit, 0, tokens.word(first), target))
             bound.append(first)
     return ints(bound)
 
 
+def _dotted(tokens: Tokens, first: int, stop: int) -> str:
+    written = tokens.batch.text[tokens.start.item(first) : tokens.end.item(stop - 1)]
+    return written.translate(None, b" \t\n\\").decode()
+
+
 def _record_import(
     tokens: Tokens, facts: FileFacts, unit: int, opening: re.Match[bytes], stop: int
 ) -> list[int]:
-    module = tokens.spelling(*opening.span(1)).replace("\\", "") if opening[1] else ""
+    module = _dotted(tokens, *opening.span(1)) if opening[1] else ""
     prefix = module if not module or module.endswith(".") else module + "."
     bound = []
     for imported in _IMPORTED.finditer(tokens.shape, opening.end(), stop):
-        target = prefix + tokens.spelling(*imported.span(1))
+        target = prefix + _dotted(tokens, *imported.span(1))
         facts.imports.append(target)
         name_token = imported.start(2) if imported[2] else imported.start()
         name = tokens.word(name_token)

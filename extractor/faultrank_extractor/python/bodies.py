@@ -84,7 +84,8 @@ class _Targets:
         stands_alone &= tokens.at(last + 1, ",=%)]N") & ~self._in_arguments[first]
         is_named_by_as = tokens.at(first - 1, "A") & tokens.at(last + 1, ",:)")
         is_named_by_as &= tokens.at(start, "ab")
-        return is_annotated | is_before_sign & stands_alone | is_named_by_as
+        targets: Flags = is_annotated | is_before_sign & stands_alone | is_named_by_as
+        return targets
 
 
 def references(tokens: Tokens, bound: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from faultrank_extractor.arrays import Ints
-from faultrank_extractor.facts import ClassFacts, FileFacts, FunctionFacts
+from faultrank_extractor.facts import UNKNOWN_BASE, ClassFacts, FileFacts, FunctionFacts
 from faultrank_extractor.python.layout import Layout
 from faultrank_extractor.reading.structure import UnitList
 from faultrank_extractor.reading.tokens import NAMES, Tokens
@@ -14,7 +14,6 @@ from faultrank_extractor.reading.tokens import NAMES, Tokens
 _DOTTED_NAME = re.compile(rb"[nM](?:\.[nM])*")
 _INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^:()\[\]{}]*:")
 _NO_RECEIVER = -1
-UNKNOWN_BASE = "?"
 
 
 class Definitions:

@@ -99,4 +99,5 @@ class Layout:
         colons = np.append(self.outside_where(":"), len(self._tokens))
         first = colons[np.searchsorted(colons, self.lines[headers])]
         lasts = self.line_lasts[headers]
-        return np.where(self._tokens.at(lasts, ":"), lasts, np.minimum(first, lasts))
+        found: Ints = np.where(self._tokens.at(lasts, ":"), lasts, np.minimum(first, lasts))
+        return found

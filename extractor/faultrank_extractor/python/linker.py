@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
+from faultrank_extractor.arrays import Ints
 from faultrank_extractor.facts import Alias, FunctionFacts
 from faultrank_extractor.linking import LinkedClass, Linker
 from faultrank_extractor.python.modules import Module, Modules
@@ -32,8 +35,8 @@ class PythonLinker(Linker):
 
     def _declare(self, file: int) -> None:
         facts, top = self.units.files[file].facts, self.units.tops[file]
-        names = sorted((found.unit, found.name) for found in (*facts.classes, *facts.functions))
-        for unit, name in names:
+        names = [(c.unit, c.name) for c in facts.classes]
+        for unit, name in sorted(names + [(f.unit, f.name) for f in facts.functions]):
             outer = self._names.get(self._parent_of[top + unit])
             self._names[top + unit] = f"{outer}.{name}" if outer else name
         for written in facts.classes:
@@ -139,6 +142,16 @@ class PythonLinker(Linker):
             and any(isinstance(b, Alias) and not b.target.endswith(f".{name}") for b in bound)
         ]
         return words | {key[1] for key in renamed if isinstance(self._binding(*key), LinkedClass)}
+
+    def share_lookups(self, stand_in: Ints) -> None:
+        """A class's methods all see the same names, unless they bind some of their own."""
+        sees_as_siblings = np.isin(self.units.parent, list(self._class_at))
+        sees_as_siblings[list(self._class_at)] = False
+        sees_as_siblings[list({scope for scope, _ in self._bound})] = False
+        methods = np.flatnonzero(sees_as_siblings)
+        sibling = np.zeros(len(self.units), dtype=np.int64)
+        sibling[self.units.parent[methods]] = methods
+        stand_in[methods] = sibling[self.units.parent[methods]]
 
     def classes_named(self, unit: int, name: str) -> list[LinkedClass]:
         first, *rest = name.split(".")

@@ -43,6 +43,8 @@ class Modules:
             folder = self._folder[file]
             return self._descend(folder[: len(folder) - dots + 1], parts)
         tops = self._tops.get(parts[0], {}) if parts else {}
+        if len(tops) == 1 and (only := next(iter(tops))) in self.file_of:
+            return self._descend(only, parts[1:])
         found = {home: self._descend(top, parts[1:]) for top, home in tops.items()}
         # A folder that is no package counts only if a module inside it is asked for.
         real = [home for home in found if found[home][0] in self.file_of or len(parts) == 1]

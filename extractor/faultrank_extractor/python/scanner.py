@@ -15,7 +15,8 @@ _QUOTED = b"|".join(
 # Each match runs over plain code to one thing of interest; the group says which.
 _NEXT = rb"""[^"'\#%(stops)s]*+ (?:
     ( \# [^\n]*+ (?: \n \s*+ \# [^\n]*+ )* )
-  | (?<=[fFtTrR]) (?: (?<=\W[fFtT]) | (?<=\W[fFtT][rR]) | (?<=\W[rR][fFtT]) ) ( \"{3} | '{3} | ["'] )
+  | (?<=[fFtTrR]) (?: (?<=\W[fFtT]) | (?<=\W[fFtT][rR]) | (?<=\W[rR][fFtT]) )
+    ( \"{3} | '{3} | ["'] )
   | ( %(quoted)s )
   | ( \"{3} .* | '{3} .* | ["'] [^\n]*+ )
   | ( . ) | \Z )"""

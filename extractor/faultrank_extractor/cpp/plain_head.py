@@ -1,0 +1,55 @@
+"""Strip a head of what does not bear on its form, keeping track of where the rest stood."""
+
+import re
+
+Offsets = tuple[int, ...]
+
+_NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
+_OPERATOR = re.compile(r"O(?:\(\)(?=[(<])|[^(;{]|(?<=d)\(\))+")
+_TYPE_PARAMETER = re.compile(r"[cs]_?([nM])")
+
+
+class PlainHead:
+    """Has no attributes, bounds or template arguments, and one `o` for an operator's name."""
+
+    def __init__(self, full: str) -> None:
+        self.offsets: list[int] = []
+        self.template_parameters: list[int] = []
+        self.with_arguments: set[int] = set()  # the names that had template arguments
+        self.is_complete = True  # it does not end inside template arguments
+        kinds: list[str] = []
+        at = 0
+        while at < len(full):
+            if noise := _NOISE.match(full, at):
+                at = noise.end()
+            elif full[at] == "<" and kinds[-1:] in (["n"], ["M"], ["T"]):
+                at = self._skip_arguments(full, at, "=" in kinds)
+            else:
+                operator = _OPERATOR.match(full, at)
+                kinds.append("o" if operator else full[at])
+                self.offsets.append(at)
+                at = operator.end() if operator else at + 1
+        self.shape = "".join(kinds)
+        self.is_explicit_specialisation = "T<>" in full
+
+    def _skip_arguments(self, full: str, opening: int, in_initialiser: bool) -> int:
+        depth = 0
+        for at in range(opening, len(full)):
+            depth += {"<": full[at - 1] in "nMTK", ">": -1, "G": -2}.get(full[at], 0)
+            if depth <= 0:
+                if full[opening - 1] == "T":
+                    found = _TYPE_PARAMETER.finditer(full, opening, at)
+                    self.template_parameters += [name.start(1) for name in found]
+                self.with_arguments.add(opening - 1)
+                return at + 1
+        self.is_complete = in_initialiser or full.endswith(";")
+        return opening + 1
+
+    def names(self, start: int, end: int) -> Offsets:
+        """The offsets of the names in a stretch, and of a `::` that begins it."""
+        leading = (start,) if self.shape[start:end].startswith("/") else ()
+        named = (at for at in range(start, end) if self.shape[at] in "nM")
+        return tuple(self.offsets[at] for at in (*leading, *named))
+
+    def group(self, match: re.Match[str], name: str) -> Offsets:
+        return self.names(*match.span(name)) if match[name] else ()
