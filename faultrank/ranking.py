@@ -81,7 +81,7 @@ def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
     risk, flagged = prediction.risk, prediction.flagged
-    activity = analysis.history and measure_activity(project, level, analysis.history)
+    activity = measure_activity(project, level, analysis.history) if analysis.history else None
     if activity:
         risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
         flagged = top_tenth(percentiles(risk, prediction.risk))

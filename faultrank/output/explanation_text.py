@@ -89,7 +89,8 @@ def _metrics(explanation: Explanation) -> list[str]:
     for at, standing in enumerate(explanation.metrics):
         figures = map(number, (standing.value, standing.percentile, standing.median))
         thresholds = (_threshold(column[at], standing.value) for column in distinct)
-        rows.append((standing.metric, standing.label, *figures, *thresholds))
+        label = standing.label.partition(" (")[0]
+        rows.append((standing.metric, label, *figures, *thresholds))
     title = "Metrics, with each predictor's threshold (* passed)" if distinct else "Metrics"
     return [title, *align(rows, range(2, len(rows[0])))]
 

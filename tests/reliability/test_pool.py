@@ -1,0 +1,120 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from faultrank_extractor.pool import Pool
+from support import FAULTRANK, python_class, write_files
+
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="finds workers in /proc")
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """A folder with enough source to be worth workers of either kind."""
+    files = {f"m{n}.py": python_class(f"C{n}", 30 + n % 9, 30) for n in range(200)}
+    return write_files(tmp_path_factory.mktemp("large"), files)
+
+
+def command(folder, jobs):
+    return [*FAULTRANK, "metrics", folder, "--no-cache", "--format=csv", f"--jobs={jobs}"]
+
+
+@pytest.fixture(scope="module")
+def expected(large):
+    return subprocess.check_output(command(large, jobs=1))
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+    return result
+
+
+def status(process_id):
+    try:
+        return Path(f"/proc/{process_id}/status").read_text()
+    except OSError:
+        return ""
+
+
+def start_with_workers(folder):
+    """The running command and its two workers, once each has started its watchdog thread."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen(command(folder, jobs=2), **pipes, start_new_session=True)
+
+    def workers():
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        ready = [int(child) for child in children if "Threads:\t2" in status(child)]
+        return len(ready) == 2 and ready
+
+    return process, wait_for(workers)
+
+
+def are_gone(workers):
+    return all(not (text := status(worker)) or "zombie" in text for worker in workers)
+
+
+def test_job_count_does_not_change_the_bytes(large, expected):
+    assert subprocess.check_output(command(large, jobs=3)) == expected
+
+
+@needs_proc
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_dead_worker_does_not_change_the_result(large, expected, delay):
+    process, workers = start_with_workers(large)
+    time.sleep(delay)
+    os.kill(workers[0], signal.SIGKILL)
+    assert process.communicate(timeout=60) == (expected, b"Read 200 files.\n")
+    assert are_gone(workers)
+
+
+@needs_proc
+def test_ctrl_c_gives_one_line_and_leaves_no_worker(large):
+    process, workers = start_with_workers(large)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate(timeout=60) == (b"", b"faultrank: interrupted\n")
+    assert process.returncode == 130
+    assert are_gone(workers)
+
+
+@needs_proc
+def test_workers_follow_a_killed_parent(large):
+    process, workers = start_with_workers(large)
+    process.kill()
+    process.communicate(timeout=60)
+    assert wait_for(lambda: are_gone(workers))
+
+
+def test_unguarded_script_with_threads_gets_spawned_workers(large, tmp_path):
+    script = f"""
+import sys, threading, faultrank
+print("start", flush=True)
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(len(faultrank.metrics({str(large)!r}, jobs=2)), "loky" in sys.modules)
+print("faultrank_extractor.engine" in sys.modules)
+"""
+    write_files(tmp_path, {"script.py": script})
+    output = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
+    assert output == "start\n200 True\nFalse\n"
+
+
+def test_small_job_stays_in_this_process():
+    with Pool(jobs=4) as pool:
+        assert list(pool.run(os.getpid, [("only", ())])) == [("only", os.getpid())]
+
+
+def test_any_executor_will_do_and_tasks_are_drawn_as_there_is_room():
+    tasks = ((n, (-n,)) for n in range(100))
+    with ThreadPoolExecutor(2) as executor, Pool(2, executor) as pool:
+        results = pool.run(abs, tasks)
+        first = next(results)
+        assert next(tasks)[0] == 6
+        assert dict([first, *results]) == {n: n for n in range(100) if n != 6}
