@@ -118,8 +118,9 @@ def command(
         tests = compare_methods(results, measure) if can_test else None
         files.write_lines(summary_lines(results, measure, tests), output)
     else:
-        columns = {name: results[name].to_numpy(object, na_value=None) for name in results.columns}
-        write_table(columns, output_format, output)
+        cutoffs = [int(cutoff) or None for cutoff in results["cutoff"].fillna(0)]
+        columns = {name: results[name].to_numpy() for name in results.columns}
+        write_table({**columns, "cutoff": cutoffs}, output_format, output)
     if statistics:
         data = tests_as_data(compare_methods(results, measure), measure)
         files.write([msgspec.json.format(msgspec.json.encode(data)), b"\n"], statistics)

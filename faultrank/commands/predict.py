@@ -7,7 +7,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.options import output_options
+from faultrank.options import DATA_FORMATS, output_options
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.plots.formats import plot_format
@@ -59,7 +59,7 @@ _CLASSIFIER_LIST = "\n".join(f"  {name:<14} {about}" for name, about in CLASSIFI
     help="Draw each metric's power-law fit in this .png, .svg or .pdf file.",
 )
 @table_options
-@output_options()
+@output_options(DATA_FORMATS)
 def command(
     table: str,
     predictor: str | None,

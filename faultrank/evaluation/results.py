@@ -1,17 +1,16 @@
 """Every method on every dataset, as one DataFrame, and the views of it that compare fairly."""
 
-import sys
 from itertools import product
 from typing import TYPE_CHECKING
 
-import click
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
 from faultrank.evaluation.datasets import Dataset
-from faultrank.evaluation.trial import run_trial
+from faultrank.evaluation.trial import Trial, run_trial
 from faultrank.evaluation.variants import BASELINES, Variant
+from faultrank.output.progress import progress_bar
 from faultrank_predictor.classifiers import SUPERVISED, stand_in_notes
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.measures import LOWER_IS_BETTER, MEASURES
@@ -39,21 +38,13 @@ def evaluate_methods(
     work = sum(_TRIALS_PER_CROSS_VALIDATION if v.predictor in SUPERVISED else 1 for _, v in pairs)
     workers = Parallel(jobs or (-1 if work > _TRIALS_WORTH_WORKERS else 1), return_as="generator")
     trials = workers(delayed(run_trial)(*pair, folds, repeats) for pair in pairs)
-    is_quiet = not sys.stderr.isatty()
-    with click.progressbar(trials, len(pairs), "Evaluating", is_quiet, file=sys.stderr) as finished:
-        results = pd.DataFrame(
-            {
-                "dataset": dataset.name,
-                "method": variant.name,
-                "predictor": variant.predictor,
-                "cutoff": variant.cutoff,
-                "classifier": variant.classifier or "",
-                **{name: trial.measures.get(name, np.nan) for name in MEASURES},
-                "selected": trial.selected,
-                "note": trial.note,
-            }
-            for trial, (dataset, variant) in zip(finished, pairs, strict=True)
-        ).astype({"cutoff": "Int64"})
+    rows = []
+    with progress_bar("Evaluating") as show_progress:
+        for trial, (dataset, variant) in zip(trials, pairs, strict=True):
+            rows.append(_row(dataset, variant, trial))
+            if show_progress:
+                show_progress(len(rows), len(pairs))
+    results = pd.DataFrame(rows).astype({"cutoff": "Int64"})
     notes = stand_in_notes([name for v in variants for name in (v.predictor, v.classifier or "")])
     if min_kappa is not None:
         kappas = mean_measures(results)["kappa"]
@@ -62,6 +53,19 @@ def evaluate_methods(
         results = results[results["method"].isin(kept)].reset_index(drop=True)
     results.attrs["notes"] = notes
     return results
+
+
+def _row(dataset: Dataset, variant: Variant, trial: Trial) -> dict[str, object]:
+    return {
+        "dataset": dataset.name,
+        "method": variant.name,
+        "predictor": variant.predictor,
+        "cutoff": variant.cutoff,
+        "classifier": variant.classifier or "",
+        **{name: trial.measures.get(name, np.nan) for name in MEASURES},
+        "selected": trial.selected,
+        "note": trial.note,
+    }
 
 
 def by_dataset(results: pd.DataFrame, measure: str) -> pd.DataFrame:

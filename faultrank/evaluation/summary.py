@@ -27,7 +27,6 @@ TITLES = {
     "mcc": "MCC",
     "recall_at_20": "recall@20%",
 }
-WIDTH = 100
 _MOST_SELECTED = 6
 
 
@@ -79,7 +78,7 @@ def _means(results: pd.DataFrame) -> Iterator[str]:
         which = f"{total} tables" if shared == total else f"the {shared} tables all methods ran on"
         yield terminal.heading(f"Means over {which}, against their real labels")
     means = mean_measures(results)
-    yield from _grid("method", list(means.index), {TITLES[m]: _fixed(means[m]) for m in means})
+    yield from _grid("method", list(means.index), {TITLES[m]: _fixed(means[m]) for m in TITLES})
     yield terminal.dim(
         "recall@20% is the share of defective rows within the riskiest 20% of lines."
     )
@@ -92,7 +91,7 @@ def _means(results: pd.DataFrame) -> Iterator[str]:
 def _by_dataset(results: pd.DataFrame, measure: str) -> Iterator[str]:
     table = by_dataset(results, measure)
     yield terminal.heading(f"{TITLES[measure]} by table")
-    room = WIDTH - max(map(len, table.index))
+    room = terminal.LINE_WIDTH - max(map(len, table.index))
     block: dict[str, list[str]] = {}
     for method in map(str, table.columns):
         if block and sum(max(len(name), 6) + 2 for name in (*block, method)) > room:
@@ -135,7 +134,7 @@ def _tests(tests: "Comparison", measure: str) -> Iterator[str]:
         "mean rank": [f"{rank:.2f}" for rank in tests.mean_ranks[order]],
         "Scott-Knott group": list(map(str, tests.scott_knott_groups[order])),
     } | {
-        name: ["-" if at == against else f"{matrix[at, against]:.3g}" for at in order]
+        name: ["-" if at == against else _p_value(matrix[at, against]) for at in order]
         for name, matrix in p_values.items()
     }
     yield from _grid("method", [tests.methods[at] for at in order], columns)
@@ -150,7 +149,7 @@ def _notes(results: pd.DataFrame) -> Iterator[str]:
         where = [f"{row.method} on {row.dataset}" for row in trials.head(3).itertuples()]
         where += [f"{len(trials) - len(where)} more"] * (len(trials) > len(where))
         text = terminal.safe(f"{note} ({', '.join(where)})")
-        yield from textwrap.wrap(text, WIDTH, subsequent_indent="  ")
+        yield from textwrap.wrap(text, terminal.LINE_WIDTH, subsequent_indent="  ")
 
 
 def _grid(corner: str, labels: list[str], columns: Mapping[str, list[str]]) -> list[str]:
@@ -160,3 +159,7 @@ def _grid(corner: str, labels: list[str], columns: Mapping[str, list[str]]) -> l
 
 def _fixed(values: Any) -> list[str]:
     return ["-" if value != value else f"{value:.3f}" for value in values]
+
+
+def _p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -13,10 +13,8 @@ def arff_chunks(tables: Iterable[Columns]) -> Iterator[bytes]:
     """One ARFF document from tables with the same columns. Text becomes string attributes."""
     for at, table in enumerate(tables):
         if at == 0:
-            attributes = (
-                f"@attribute {_value(name)} {'numeric' if is_numeric(as_array(cells)) else 'string'}"
-                for name, cells in table.items()
-            )
+            kinds = ["numeric" if is_numeric(as_array(c)) else "string" for c in table.values()]
+            attributes = map("@attribute {} {}".format, map(_value, table), kinds)
             yield "\n".join(["@relation faultrank", "", *attributes, "", "@data", ""]).encode()
         for arrays in slices(table):
             rows = zip(*(map(_value, array.tolist()) for array in arrays), strict=True)

@@ -35,7 +35,7 @@ def draw_separability(
                 axes.hist(shown[rows], bins, weights=shares, color=colour, alpha=0.55, label=title)
             axes.set_title(f"{_TITLES[name]}: AUC {auc(labels, scores):.3f}", fontsize=11)
             axes.set(xlabel="held-out projection", ylabel="share of the class")
-        first.legend(frameon=False)
+        others[-1].legend(frameon=False)
         baseline = "" if dataset.size is None else f" (size: AUC {auc(labels, dataset.size):.3f})"
         figure.suptitle(safe(dataset.name) + baseline)
 

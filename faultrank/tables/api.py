@@ -67,8 +67,9 @@ def compare(results: pd.DataFrame, measure: str = "auc") -> Comparison:
 
 
 def _choices(columns: dict[str, Any]) -> Choices:
-    lists = {key: _listed(columns[key]) for key in ("names", "metrics", "ignore") if key in columns}
-    return Choices(**columns | lists)
+    for key in ("names", "metrics", "ignore"):
+        columns[key] = _listed(() if columns.get(key) is None else columns[key])
+    return Choices(**columns)
 
 
 def _listed(given: str | int | Iterable[object]) -> list[str]:

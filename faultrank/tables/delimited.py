@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -13,9 +14,12 @@ from faultrank_predictor.errors import TableError
 
 # The first wins a tie, and a comma or a space may also stand inside a number.
 _DELIMITERS = "\t;,| "
+_is_our_layout = re.compile(r"(?:release  +)?language  +path  +line  +name ").match
 
 
 def read_delimited(text: str) -> Sheet:
+    if _is_our_layout(text):
+        raise TableError("its numbers were rounded for reading: write it with --format csv")
     # As bytes, because StringIO would take four for each character.
     data = text.encode()
     delimiter = max(_DELIMITERS, key=lambda delimiter: _numbers_found(data, delimiter))

@@ -23,7 +23,10 @@ def sheet_from_rows(
     at = _find_header(sample, line_word)
     line, header = sample[at]
     notes = [f"took {line_word} {line} as the header, and passed over those above"] if at else []
-    body = _body(chain(sample[at + 1 :], filled), header, line_word, notes)
+    below = sample[at + 1 :]
+    while below and _is_subheading(below[0][1]):
+        notes.append(f"passed over {line_word} {below.pop(0)[0]}, which has no numbers")
+    body = _body(chain(below, filled), header, line_word, notes)
     columns, lines = pack([" ".join(name.split()) for name in header], body)
     return Sheet(columns, lines, line_word, may_use_decimal_commas, notes)
 
@@ -51,7 +54,7 @@ def _find_header(sample: list[Row], line_word: str) -> int:
     numeric = _numeric_positions(rows)
     if not numeric:
         raise TableError("it has no rows with numbers")
-    headers = []
+    headers: list[int] = []
     for at, cells in enumerate(rows):
         above_numbers = [cells[position] for position in numeric if position < len(cells)]
         numbers = sum(map(is_number, above_numbers))
@@ -70,6 +73,12 @@ def _numeric_positions(rows: list[list[str]]) -> list[int]:
         for position, cell in enumerate(cells):
             counts[position] += is_number(cell)
     return [position for position, count in enumerate(counts) if 2 * count > max(counts)]
+
+
+def _is_subheading(cells: list[str]) -> bool:
+    """Units or a rule, as opposed to a named row whose metrics are all missing."""
+    words = sum(not is_missing(cell.strip("-=: ")) for cell in cells)
+    return not any(map(is_number, cells)) and (words == 0 or 2 * words > len(cells))
 
 
 def _filled(cells: list[str]) -> int:

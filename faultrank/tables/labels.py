@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from faultrank.tables import headings
-from faultrank.tables.numbers import is_missing, is_number
+from faultrank.tables.numbers import is_missing, is_number, is_numeric
 from faultrank.tables.sheet import SEPARATOR, Column, Sheet
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
@@ -17,21 +17,32 @@ _CLEAN = {"n", "no", "f", "false", "c", "clean", "nfp", "ok"} | {
 }
 _VERDICTS = dict.fromkeys(_DEFECTIVE, 1.0) | dict.fromkeys(_CLEAN, 0.0)
 _FEW_CELLS = 50
+_MOST_CATEGORIES = 5
 # How unlikely by chance a column's match with the label must be, for it to count as a leak.
 _LEAK_CHANCE = 1e-6
 
 
 def find_label(columns: list[Column]) -> Column | None:
     """By its heading; failing that, by its holding only two verdicts."""
-    named = [column for column in columns if headings.is_label(column.name)]
-    about = [column for column in columns if headings.is_about_defects(column.name)]
-    if candidates := named or (about if len(about) == 1 else []):
+    outcomes = list(filter(is_outcome, columns))
+    named = [column for column in outcomes if headings.is_label(column.name)]
+    if candidates := named or (outcomes if len(outcomes) == 1 else []):
         return max(reversed(candidates), key=_is_two_valued)
     for column in reversed(columns):
         is_last = column is columns[-1] and not headings.is_well_known_metric(column.name)
         if (is_last or headings.may_be_label(column.name)) and _is_two_valued(column):
             return column
     return None
+
+
+def is_outcome(column: Column) -> bool:
+    """Whether the column is about defects. Free text is not: a `label` may be the row's name."""
+    if not headings.is_about_defects(column.name):
+        return False
+    if is_numeric(column):
+        return True
+    unknown = {text for text in set(column.texts()) if _verdict(text, None) is None}
+    return len(unknown) <= _MOST_CATEGORIES
 
 
 def read_label(sheet: Sheet, column: Column, defective: str | None = None) -> Floats:
@@ -77,7 +88,7 @@ def _verdict(text: str, defective: str | None) -> float | None:
 def _is_two_valued(column: Column) -> bool:
     if isinstance(column.cells, str):
         head = column.cells.split(SEPARATOR, _FEW_CELLS)[:_FEW_CELLS]
-        if len(set(head)) > _FEW_CELLS // 5:
+        if len(set(head)) > _MOST_CATEGORIES:
             return False
     texts = {text for text in set(column.texts()) if not is_missing(text)}
     if not all(text in ("-1", "0", "1", "0.0", "1.0") or not is_number(text) for text in texts):

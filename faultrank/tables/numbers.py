@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import msgspec
 import numpy as np
@@ -18,6 +19,7 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 # Larger values would overflow when squared.
 LARGEST = 1e100
 _SAMPLE_CHARACTERS = 20_000
+_MARKED_CELL = re.compile(r"(?<![^\0])[^\0.,]*+[.,][^\0]*")
 _GROUP_MARKS = " '\u2019\u00a0\u202f\u2009"
 
 
@@ -89,31 +91,27 @@ def _find_marks(sheet: Sheet, columns: list[Column]) -> list[str]:
     if len(shown) == 1:
         return [shown.pop()] * len(columns)
     for column, mark in zip(columns, own_marks, strict=True):
-        if mark is None and (cells := _cells_with_marks(column)):
+        if mark is None and (cell := next(_marked_numbers(column), None)):
             raise TableError(
-                f"{sheet.place(column.texts().index(cells[0]), column)}: {cells[0]} may have "
-                "decimals or thousands; give the decimal mark with --decimal point or comma"
+                f"{sheet.place(column.texts().index(cell), column)}: {cell} may have decimals or "
+                "thousands; give the decimal mark with --decimal point or --decimal comma"
             )
     return [mark or "." for mark in own_marks]
 
 
-def _cells_with_marks(column: Column) -> list[str]:
-    if not isinstance(column.cells, str) or not ("," in column.cells or "." in column.cells):
-        return []
-    cells = dict.fromkeys(column.texts())
-    return [cell for cell in cells if ("," in cell or "." in cell) and is_number(cell)]
+def _marked_numbers(column: Column) -> Iterator[str]:
+    """The numbers that have a point or a comma in them."""
+    if isinstance(column.cells, str) and ("," in column.cells or "." in column.cells):
+        cells = (match[0].strip() for match in _MARKED_CELL.finditer(column.cells))
+        yield from filter(is_number, cells)
 
 
 def _shown_mark(column: Column) -> str | None:
-    if not isinstance(column.cells, str):
-        return None
-    for match in re.finditer(r"(?<![^\0])[^\0.,]*+[.,][^\0]*", column.cells):
-        if len(marks := _decimal_marks(match[0].strip())) == 1:
-            return marks[0]
-    return None
+    readings = map(_decimal_marks, _marked_numbers(column))
+    return next((marks[0] for marks in readings if len(marks) == 1), None)
 
 
-def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats | list[float]:
+def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats:
     if not isinstance(column.cells, str):
         return column.cells
     if (numbers := _plain_numbers(column.cells, mark)) is not None:
@@ -129,15 +127,16 @@ def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats | list[fl
     return np.array([values[text] for text in texts], dtype=np.float64)
 
 
-def _plain_numbers(cells: str, mark: str) -> list[float] | None:
+def _plain_numbers(cells: str, mark: str) -> Floats | None:
     """The usual case, where the cells are also JSON numbers, which msgspec reads far faster."""
     if ("," if mark == "." else ".") in cells or not cells.strip():
         return None
     listed = cells.replace(",", ".").replace(SEPARATOR, ",")
     try:
-        return msgspec.json.decode(f"[{listed}]", type=list[float])
+        numbers = msgspec.json.decode(f"[{listed}]", type=list[float])
     except msgspec.DecodeError:
         return None
+    return np.fromiter(numbers, np.float64, len(numbers))
 
 
 def _parse(text: str, mark: str) -> float | None:

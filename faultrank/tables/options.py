@@ -32,9 +32,11 @@ def table_options(callback: Callback) -> Callback:
 
     @wraps(callback)
     def with_choices(decimal: str | None, **others: Any) -> Any:
-        given = {name: others.pop(name) for name, _, _ in _OPTIONS}
-        lists = {name: split_commas(given[name]) for name, kind, _ in _OPTIONS if kind == "COLUMNS"}
-        return callback(choices=Choices(**given | lists, decimal=decimal), **others)
+        given: dict[str, Any] = {
+            name: split_commas(others.pop(name)) if kind == "COLUMNS" else others.pop(name)
+            for name, kind, _ in _OPTIONS
+        }
+        return callback(choices=Choices(**given, decimal=decimal), **others)
 
     decorated = click.option(
         "--decimal",

@@ -32,12 +32,13 @@ class RankedTable:
         shown = {*roles.names, *roles.metrics, roles.size, roles.label}
         shown |= {column for column, reason in roles.left_out.items() if reason == NOT_USED}
         columns = {c.name: typed_values(table, c) for c in table.sheet.columns if c in shown}
-        keys = [columns[column.name] for column in roles.names]
+        # `rank` leaves tied rows in the order in which `metrics` writes them.
+        keys = [] if roles.is_ours else [columns[column.name] for column in roles.names]
         rank = np.empty(len(self.risk), dtype=np.intp)
         for rows in table.populations().values():
             rank[rows] = _ranks(self.risk[rows], [key[rows] for key in keys])
-        results = {"rank": rank, "risk": self.risk, "flagged": self.flagged.astype(np.int8)}
-        return {name: values for name, values in columns.items() if name not in results} | results
+        columns.update(rank=rank, risk=self.risk.round(8), flagged=self.flagged.astype(np.int64))
+        return columns
 
 
 def rank_table(

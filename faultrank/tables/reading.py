@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
@@ -44,10 +45,8 @@ def read_sheet(source: Source, sheet_name: str | None = None) -> Sheet:
         return read_workbook(data, sheet_name)
     if data.startswith(b"PAR1"):
         return _read_parquet(data)
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    if decoded is None or SEPARATOR in (text := str(decoded)):
-        raise TableError("it is not a spreadsheet, Parquet, or text in Unicode or Windows-1252")
-    del data, decoded
+    text = _decode(data)
+    del data
     if is_arff(text):
         return read_arff(text)
     return _read_json(text) if _is_json(text) else read_delimited(text)
@@ -55,13 +54,25 @@ def read_sheet(source: Source, sheet_name: str | None = None) -> Sheet:
 
 def _read_bytes(path: str) -> bytes:
     try:
-        with open(sys.stdin.fileno() if path == STANDARD_INPUT else path, "rb") as stream:
-            check_bytes(os.fstat(stream.fileno()).st_size)
-            data = stream.read(MAX_BYTES + 1)
+        size = 0 if path == STANDARD_INPUT else os.path.getsize(path)
+        check_bytes(size)
+        with (
+            nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as stream
+        ):
+            data = stream.read((size or MAX_BYTES) + 1)  # a pipe has no size
     except OSError as error:
         raise TableError(f"cannot read it: {error.strerror}") from error
     check_bytes(len(data))
     return data
+
+
+def _decode(data: bytes) -> str:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    # A table has too few words to judge an encoding by, so text that is valid UTF-8 is UTF-8.
+    for match in sorted(matches, key=lambda match: match.encoding != "utf_8"):
+        if SEPARATOR not in str(match):
+            return str(match)
+    raise TableError("it is not a spreadsheet, Parquet, or text in Unicode or Windows-1252")
 
 
 def _read_json(text: str) -> Sheet:
@@ -92,7 +103,7 @@ def _from_frame(frame: "pd.DataFrame") -> Sheet:
     check_size(*frame.shape)
     columns = [_from_series(str(name), series) for name, series in frame.items()]
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
-        levels = frame.index.to_frame(allow_duplicates=True).items()
+        levels = frame.index.to_frame().items()
         columns[:0] = [_as_text(str(name or "index"), series) for name, series in levels]
     return Sheet(columns, range(1, len(frame) + 1), "row")
 
@@ -106,4 +117,4 @@ def _from_series(name: str, series: "pd.Series[Any]") -> Column:
 
 
 def _as_text(name: str, series: "pd.Series[Any]") -> Column:
-    return text_column(name, series.to_numpy(object, na_value=None).tolist())
+    return text_column(name, series.astype(object).where(series.notna(), ""))

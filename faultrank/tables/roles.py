@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from faultrank.tables import headings
-from faultrank.tables.labels import find_label, leaks, read_label
+from faultrank.tables.labels import find_label, is_outcome, leaks, read_label
 from faultrank.tables.numbers import is_empty, is_numeric, read_numbers
 from faultrank.tables.sheet import Column, Sheet
 from faultrank_extractor.registry import PREDICTOR_COLUMNS
@@ -88,7 +88,8 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     if not metrics:
         raise TableError("it has no column of metrics")
     names.sort(key=sheet.columns.index)
-    return Roles(names, metrics, label, next(iter(sizes), None), left_out, numbers, bool(ours))
+    size = sizes[0] if sizes else None
+    return Roles(names, metrics, label, size, left_out, numbers, ours is not None)
 
 
 def _refuse_label_as_metric(label: Column | None, metrics: list[Column]) -> None:
@@ -103,7 +104,7 @@ def _refuse_label_as_metric(label: Column | None, metrics: list[Column]) -> None
 def _reason_to_leave_out(column: Column) -> str | None:
     if headings.is_result(column.name):
         return "earlier result"
-    if headings.is_about_defects(column.name):
+    if is_outcome(column):
         return LEAK
     # A function's parameter list is part of its name, even where every list is empty.
     return "empty" if column.name != "parameters" and is_empty(column) else None

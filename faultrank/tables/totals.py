@@ -37,13 +37,13 @@ def _has_word(sheet: Sheet, from_end: int) -> bool:
 
 
 def _sums_up(sheet: Sheet, row: int) -> bool:
-    matches = []
+    matches: list[bool] = []
     for column in filter(is_numeric, sheet.columns):
         with suppress(TableError):
             values = read_numbers(sheet, [column], None)[:, 0]
             if values[row] > 0:
                 total = np.nansum(values[:row])
-                matches.append(np.isclose(values[row], [total, total / row], rtol=0.01).any())
+                matches.append(any(np.isclose(values[row], [total, total / row], rtol=0.01)))
     return 2 * sum(matches) > len(matches)
 
 

@@ -1,7 +1,9 @@
 """Ranks on a scale from 0 to 1."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from faultrank_predictor.arrays import Floats
 
@@ -9,6 +11,10 @@ from faultrank_predictor.arrays import Floats
 def percentiles(values: ArrayLike, *tie_breakers: ArrayLike) -> Floats:
     """(rank - 0.5) / n for each value. Rows that no tie breaker parts share their mean rank."""
     keys = [np.ascontiguousarray(key) for key in (values, *tie_breakers)]
+    if not tie_breakers and _are_small_counts(keys[0]):
+        bins = keys[0].astype(np.intp)
+        lengths = np.bincount(bins)
+        return ((lengths.cumsum() - lengths / 2) / len(bins))[bins]
     order = np.lexsort(keys[::-1]) if tie_breakers else np.argsort(keys[0])
     count = len(order)
     starts_run = np.arange(count) == 0
@@ -34,3 +40,12 @@ def mean_of_percentiles(columns: list[Floats]) -> Floats:
     for column in columns:
         total += np.rint(column * steps)
     return total / (steps * len(columns))
+
+
+def _are_small_counts(values: NDArray[Any]) -> bool:
+    """Most metrics are, and tallying them is several times faster than sorting."""
+    if values.dtype.kind not in "iuf" or not len(values):
+        return False
+    return bool(
+        0 <= values.min() <= values.max() <= len(values) and (values == np.floor(values)).all()
+    )
