@@ -6,10 +6,13 @@ import click
 
 from benchmarks.agreement.comparison import compare
 from benchmarks.agreement.engine import engine_rows, read_project
+from benchmarks.agreement.libclang.oracle import ask_libclang
 from benchmarks.agreement.oracle import Oracle, Subject
 from benchmarks.agreement.report import report
 
-ORACLES: dict[str, Oracle] = {}
+ORACLES: dict[str, Oracle] = {
+    "libclang": ask_libclang,
+}
 
 
 @click.command()
