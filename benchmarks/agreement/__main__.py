@@ -7,11 +7,17 @@ import click
 from benchmarks.agreement.comparison import compare
 from benchmarks.agreement.engine import engine_rows, read_project
 from benchmarks.agreement.libclang.oracle import ask_libclang
+from benchmarks.agreement.lizard_oracle import ask_lizard
 from benchmarks.agreement.oracle import Oracle, Subject
+from benchmarks.agreement.python_ast.oracle import ask_ast
+from benchmarks.agreement.radon_oracle import ask_radon
 from benchmarks.agreement.report import report
 
 ORACLES: dict[str, Oracle] = {
     "libclang": ask_libclang,
+    "ast": ask_ast,
+    "lizard": ask_lizard,
+    "radon": ask_radon,
 }
 
 

@@ -1,1 +1,1 @@
-"""The metric definitions, computed from CPython's own syntax tree with none of the engine's code."""
+"""The metric definitions, computed from CPython's syntax tree without the engine's code."""
