@@ -1,0 +1,1 @@
+"""Findings about places in the source, and the formats in which CI services take them."""
