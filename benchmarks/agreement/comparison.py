@@ -59,7 +59,7 @@ def compare(engine: Rows, findings: Findings) -> dict[str, Comparison]:
     """A comparison for each level that the oracle has rows of."""
     levels = {key.level: Comparison() for key, _ in findings.rows}
     unmatched: dict[tuple[str, str, int], Rows] = defaultdict(list)
-    for key, values in engine:
+    for key, values in engine if findings.engine_rows is None else findings.engine_rows:
         if key.level in levels:
             unmatched[key[:3]].append((key, values))
 

@@ -40,6 +40,7 @@ class Findings:
     # Whether the oracle looked at a place. An engine row there that it lacks is a false find.
     sees: Callable[[Key], bool]
     notes: list[str] = field(default_factory=list)  # what was left out, and why
+    engine_rows: Rows | None = None  # to compare with instead, if it saw only part of the code
 
 
 # None when the subject has nothing for this oracle.
