@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from faultrank.api import SourceWarning as SourceWarning
+    from faultrank.api import check as check
     from faultrank.api import explain as explain
     from faultrank.api import metrics as metrics
     from faultrank.api import rank as rank
+    from faultrank.backtesting.api import backtest as backtest
+    from faultrank.backtesting.model import Backtest as Backtest
     from faultrank.explanation import Explanation as Explanation
     from faultrank.tables.api import compare as compare
     from faultrank.tables.api import evaluate as evaluate
@@ -33,9 +36,12 @@ _MODULE_OF = {
     "evaluate": "faultrank.tables.api",
     "predict": "faultrank.tables.api",
     "SourceWarning": "faultrank.api",
+    "check": "faultrank.api",
     "explain": "faultrank.api",
     "metrics": "faultrank.api",
     "rank": "faultrank.api",
+    "backtest": "faultrank.backtesting.api",
+    "Backtest": "faultrank.backtesting.model",
     "Explanation": "faultrank.explanation",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from faultrank.analysis import Analysis, analyse
 from faultrank.explanation import Explanation, explain_name
+from faultrank.gate.checking import Verdict, check_change
 from faultrank.ranking import rank_project
 
 if TYPE_CHECKING:
@@ -36,6 +37,20 @@ def explain(
 ) -> Explanation:
     """What lies behind the rank of the class, function or file called `name`."""
     return explain_name(_analyse(path, rev, options, for_ranking=True), name)[0]
+
+
+def check(
+    path: Path | str | None = None,
+    *,
+    from_ref: str | None = None,
+    to_ref: str | None = None,
+    **options: Any,
+) -> Verdict:
+    """Judge what is staged or, given `from_ref`, what `to_ref` did since they parted."""
+    verdict = check_change(path, from_ref, to_ref, options)
+    for problem in verdict.problems:
+        warnings.warn(str(problem), SourceWarning, stacklevel=2)
+    return verdict
 
 
 def _analyse(

@@ -11,8 +11,10 @@ import msgspec
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages import LANGUAGES
 from faultrank_extractor.registry import LEVELS
+from faultrank_extractor.sources.git import GitError
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules
+from faultrank_extractor.sources.snapshots import repository_of
 from faultrank_predictor.methods import PREDICTORS
 
 
@@ -30,6 +32,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     default_excludes: bool = True
     jobs: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
     cache: bool = True
+    fixes: str = "commits"  # or "notes", or a file
+    fix_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] = 365
+    fix_pattern: str | None = None
+    not_fix_pattern: str | None = None
+    notes: tuple[str, ...] = ()
+    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 10  # of `check`, in percent
+    warn_only: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -37,31 +46,46 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 _CHOICES = {"level": LEVELS, "predictor": PREDICTORS, "language": LANGUAGES}
-_LISTS = ("language", "include", "exclude")
+_LISTS = ("language", "include", "exclude", "notes")
 
 
-def load_settings(location: Location, options: Mapping[str, Any]) -> Settings:
-    """Options that are None or empty were not given. Their exclusions add to the file's."""
-    saved = _saved_settings(location)
+def load_settings(
+    location: Location, options: Mapping[str, Any], revision: str | None = None
+) -> Settings:
+    """Options that are None or empty were not given. Their exclusions add to the file's.
+
+    With a revision, the file is the one that it had, so that no later commit changes its ranking.
+    """
+    saved = _saved_settings(location, revision)
     given = _checked(options, where="")
     given["exclude"] = (*saved.get("exclude", ()), *given.get("exclude", ()))
     return Settings(**(saved | given))
 
 
-def _saved_settings(location: Location) -> dict[str, Any]:
+def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
     """Those of the nearest file, from the analysed folder up to the root."""
+    commit = None if revision is None else repository_of(location).commit(revision)
     for folder in location.folders():
         for name in ("faultrank.toml", "pyproject.toml"):
             file = location.root / folder / name
-            if file.is_file() and (table := _read_table(file)) is not None:
-                return _checked(table, where=f"{file}: ")
+            stored = _stored_file(location, f"{commit}:{folder / name}") if commit else None
+            exists = stored is not None if commit else file.is_file()
+            if exists and (table := _read_table(file, stored)) is not None:
+                return _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
     return {}
 
 
-def _read_table(file: Path) -> dict[str, Any] | None:
+def _stored_file(location: Location, name: str) -> bytes | None:
+    try:
+        return repository_of(location).run("cat-file", "blob", name)
+    except GitError:
+        return None
+
+
+def _read_table(file: Path, stored: bytes | None) -> dict[str, Any] | None:
     is_ours = file.name == "faultrank.toml"
     try:
-        content = file.read_bytes()
+        content = file.read_bytes() if stored is None else stored
         if not is_ours and b"faultrank" not in content:  # other tools' mistakes are not our concern
             return None
         document = tomllib.loads(content.decode("utf-8-sig"))

@@ -2,7 +2,7 @@
 
 
 def plural(noun: str) -> str:
-    return noun + ("es" if noun.endswith("s") else "s")
+    return noun + ("es" if noun.endswith(("s", "ch")) else "s")
 
 
 def counted(count: int, noun: str) -> str:

@@ -2,12 +2,14 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.project import Project, SourceFile
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.conventions import Kind
-from faultrank_extractor.sources.selection import Rules, select
+from faultrank_extractor.sources.selection import Rules, Selection, select
 from faultrank_extractor.sources.snapshots import Snapshot
 
 
@@ -32,23 +34,30 @@ class Extraction:
 
 def extract(snapshot: Snapshot, rules: Rules, reader: Reader) -> Extraction:
     selection = select(snapshot, rules)
+    facts = reader.read(snapshot, selection.languages).values()
+    extraction = assemble(selection, facts, rules, snapshot.location.root.name)
+    extraction.problems[:0] = [
+        Problem(row_path(p), why) for p, why in sorted(snapshot.problems.items())
+    ]
+    return extraction
+
+
+def assemble(
+    selection: Selection, all_facts: Iterable[FileFacts], rules: Rules, root_name: str
+) -> Extraction:
+    """The project made of the selected files, given their facts in the same order."""
     left_out = selection.left_out.copy()
-    problems = [Problem(row_path(path), why) for path, why in sorted(snapshot.problems.items())]
-    files = []
-    for entry, facts in reader.read(snapshot, selection.languages).items():
+    problems, files = [], []
+    for entry, facts in zip(selection.languages, all_facts, strict=True):
         path = row_path(entry.path)
-        if (
-            facts.is_generated
-            and rules.default_excludes
-            and entry.path not in selection.not_generated
-        ):
+        if selection.is_generated(entry.path, facts.is_generated, rules):
             left_out[Kind.GENERATED] += 1
             continue
         if facts.problem:
             problems.append(Problem(path, facts.problem, is_partly_read=bool(facts.counts)))
         if facts.counts or not facts.problem:
             files.append(SourceFile(path, selection.languages[entry], facts))
-    return Extraction(Project(files, snapshot.location.root.name), left_out, problems)
+    return Extraction(Project(files, root_name), left_out, problems)
 
 
 def row_path(path: str) -> str:

@@ -31,6 +31,10 @@ class Selection:
     left_out: Counter[Kind] = field(default_factory=Counter)
     not_generated: set[str] = field(default_factory=set)  # by attribute, whatever they say inside
 
+    def is_generated(self, path: str, says_so: bool, rules: Rules) -> bool:
+        """Whether a selected file is left out after all, for what its opening comment says."""
+        return says_so and rules.default_excludes and path not in self.not_generated
+
 
 def select(snapshot: Snapshot, rules: Rules) -> Selection:
     location = snapshot.location

@@ -1,0 +1,78 @@
+"""`faultrank check`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from faultrank import source_options as shared
+from faultrank.findings.finding import fingerprints
+from faultrank.findings.formats import CI_FORMATS, write_findings, write_json
+from faultrank.gate import messages
+from faultrank.gate.checking import Verdict, check_change
+from faultrank.options import output_options
+from faultrank.output.files import write_lines
+from faultrank.output.terminal import note
+
+EXIT_FINDINGS = 1
+
+
+@click.command("check")
+@click.argument("path", required=False)
+@click.option(
+    "--from-ref",
+    metavar="REF",
+    envvar="PRE_COMMIT_FROM_REF",
+    help="Check a branch since its merge base with REF, not what is staged.",
+)
+@click.option(
+    "--to-ref", metavar="REF", envvar="PRE_COMMIT_TO_REF", help="That branch.  [default: HEAD]"
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(min=0),
+    metavar="PERCENT",
+    help="How far code may go past its limit, or past what it was.  [default: 10]",
+)
+@click.option("--warn-only", is_flag=True, default=None, help="Report findings, but exit 0.")
+@output_options(("text", "json", *CI_FORMATS))
+@shared.reading_options
+def command(
+    path: str | None,
+    from_ref: str | None,
+    to_ref: str | None,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Exit 1 if the staged change makes a class or function one of the project's most complex,
+    or makes one of those clearly worse.
+
+    Limits are learned from the project. PATH narrows the project to one folder.
+    """
+    verdict = check_change(path, from_ref, to_ref, options)
+    if output_format == "text":
+        write_lines(messages.verdict_lines(verdict), output)
+    elif output_format == "json":
+        write_json(_rows(verdict), output)
+    else:
+        rules = list(messages.RULES.values())
+        write_findings(messages.findings(verdict), rules, output_format, output)
+    if output:  # a CI log should say why its job failed
+        for line in messages.verdict_lines(verdict):
+            note(click.unstyle(line))
+    elif output_format != "text":
+        note(messages.summary(verdict))
+    if not verdict.passed:
+        raise click.exceptions.Exit(EXIT_FINDINGS)
+
+
+def _rows(verdict: Verdict) -> list[dict[str, Any]]:
+    findings = messages.findings(verdict)
+    return [
+        asdict(breach) | {"rule": found.rule.id, "message": found.message, "fingerprint": id_}
+        for breach, found, id_ in zip(
+            verdict.findings, findings, fingerprints(findings), strict=True
+        )
+    ]
