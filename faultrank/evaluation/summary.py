@@ -91,7 +91,7 @@ def _means(results: pd.DataFrame) -> Iterator[str]:
 def _by_dataset(results: pd.DataFrame, measure: str) -> Iterator[str]:
     table = by_dataset(results, measure)
     yield terminal.heading(f"{TITLES[measure]} by table")
-    room = terminal.LINE_WIDTH - max(map(len, table.index))
+    room = terminal.LINE_WIDTH - max(map(len, ("table", *table.index)))
     block: dict[str, list[str]] = {}
     for method in map(str, table.columns):
         if block and sum(max(len(name), 6) + 2 for name in (*block, method)) > room:

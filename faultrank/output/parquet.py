@@ -23,6 +23,9 @@ def parquet_chunks(tables: Iterable[Columns]) -> Iterator[bytes]:
         group = pyarrow.table({name: arrow_column(cells) for name, cells in table.items()})
         writer = writer or parquet.ParquetWriter(buffer, group.schema)
         writer.write_table(group.cast(writer.schema))
+        yield buffer.getvalue()
+        buffer.seek(0)  # the writer keeps its own count of the bytes written
+        buffer.truncate()
     if writer:
         writer.close()
     yield buffer.getvalue()

@@ -34,6 +34,7 @@ def predict(
     result = pd.DataFrame(ranked.columns())
     if isinstance(table, pd.DataFrame):
         result.index = table.index[: len(result)]
+        result = result.drop(columns=result.columns.intersection(table.index.names))
     result.attrs["notes"] = ranked.table.describe() + ranked.notes
     return result
 

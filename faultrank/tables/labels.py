@@ -35,6 +35,13 @@ def find_label(columns: list[Column]) -> Column | None:
     return None
 
 
+def is_surely_label(column: Column) -> bool:
+    """A last column of yes and no is kept from the predictors, but it could say anything."""
+    if headings.may_be_label(column.name):
+        return True
+    return any(map(headings.is_about_defects, {column.name, *column.texts()}))
+
+
 def is_outcome(column: Column) -> bool:
     """Whether the column is about defects. Free text is not: a `label` may be the row's name."""
     if not headings.is_about_defects(column.name):

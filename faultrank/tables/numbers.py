@@ -63,17 +63,17 @@ def is_empty(column: Column) -> bool:
     )
 
 
-def read_numbers(sheet: Sheet, columns: list[Column], decimal: str | None) -> Floats:
-    """The columns as a matrix, with NaN for each gap. `decimal` is the user's choice of mark."""
+def read_numbers(sheet: Sheet, columns: list[Column], decimal: str | None) -> list[Floats]:
+    """Each column's values, with NaN for each gap. `decimal` is the user's choice of mark."""
     if decimal and decimal not in DECIMAL_MARKS:
         raise TableError(f"the decimal mark must be point or comma, not {decimal!r}")
     marks = [DECIMAL_MARKS[decimal]] * len(columns) if decimal else _find_marks(sheet, columns)
-    matrix = np.empty((len(sheet.lines), len(columns)), order="F")
-    for at, (column, mark) in enumerate(zip(columns, marks, strict=True)):
-        matrix[:, at] = _column_numbers(sheet, column, mark)
-        if len(rows := np.flatnonzero(np.abs(matrix[:, at]) > LARGEST)):
-            raise TableError(f"{sheet.place(rows[0], column)}: the value is infinite or too large")
-    return matrix
+    numbers = [_column_numbers(sheet, *pair) for pair in zip(columns, marks, strict=True)]
+    for column, values in zip(columns, numbers, strict=True):
+        if ((values > LARGEST) | (values < -LARGEST)).any():
+            row = int(np.nanargmax(np.abs(values)))
+            raise TableError(f"{sheet.place(row, column)}: the value is infinite or too large")
+    return numbers
 
 
 def _decimal_marks(text: str) -> list[str]:
@@ -113,7 +113,7 @@ def _shown_mark(column: Column) -> str | None:
 
 def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats:
     if not isinstance(column.cells, str):
-        return column.cells
+        return np.asarray(column.cells, dtype=np.float64)
     if (numbers := _plain_numbers(column.cells, mark)) is not None:
         return numbers
     texts = column.texts()
@@ -129,7 +129,7 @@ def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats:
 
 def _plain_numbers(cells: str, mark: str) -> Floats | None:
     """The usual case, where the cells are also JSON numbers, which msgspec reads far faster."""
-    if ("," if mark == "." else ".") in cells or not cells.strip():
+    if ("," if mark == "." else ".") in cells:
         return None
     listed = cells.replace(",", ".").replace(SEPARATOR, ",")
     try:

@@ -38,7 +38,7 @@ _is_json = re.compile(r"\s*\[\s*[{\]]").match
 def read_sheet(source: Source, sheet_name: str | None = None) -> Sheet:
     if not isinstance(source, str | os.PathLike):
         return _from_frame(source)
-    data = _read_bytes(os.fspath(source))
+    data = _read_bytes(os.path.expanduser(source))
     if data.startswith(_WORKBOOK_STARTS):
         from faultrank.tables.workbook import read_workbook
 

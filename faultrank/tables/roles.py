@@ -79,7 +79,7 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     wanted = chosen or ours or [c for c in sheet.columns if c in candidates or c in sizes]
     numeric = list(dict.fromkeys(wanted + sizes))
     left_out |= {column: NOT_USED for column in candidates if column not in numeric}
-    numbers = dict(zip(numeric, read_numbers(sheet, numeric, choices.decimal).T, strict=True))
+    numbers = dict(zip(numeric, read_numbers(sheet, numeric, choices.decimal), strict=True))
 
     suspects = [c for c in candidates if c in numbers and not headings.is_well_known_metric(c.name)]
     names += [c for c in suspects if _is_row_number(numbers[c], is_first=c is sheet.columns[0])]

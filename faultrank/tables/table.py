@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from faultrank.tables import headings
-from faultrank.tables.labels import read_label
+from faultrank.tables.labels import is_surely_label, read_label
 from faultrank.tables.numbers import is_empty
 from faultrank.tables.reading import STANDARD_INPUT, Source, read_sheet
 from faultrank.tables.roles import LEAK, Choices, Roles, assign_roles
@@ -45,6 +45,10 @@ class Table:
             label = self.roles.label
             if label is None:
                 raise TableError("no column says which rows are defective: name one with --label")
+            if self.choices.label is None and not is_surely_label(label):
+                raise TableError(
+                    f"column {label.name!r} may be the label: if so, give it as --label"
+                )
             labels = read_label(self.sheet, label, self.choices.defective)
             for rival, reason in self.roles.left_out.items():
                 if self.choices.label is None and reason == LEAK and headings.is_label(rival.name):

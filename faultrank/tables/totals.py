@@ -40,7 +40,7 @@ def _sums_up(sheet: Sheet, row: int) -> bool:
     matches: list[bool] = []
     for column in filter(is_numeric, sheet.columns):
         with suppress(TableError):
-            values = read_numbers(sheet, [column], None)[:, 0]
+            values = read_numbers(sheet, [column], None)[0]
             if values[row] > 0:
                 total = np.nansum(values[:row])
                 matches.append(any(np.isclose(values[row], [total, total / row], rtol=0.01)))

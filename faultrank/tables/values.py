@@ -25,7 +25,7 @@ def typed_values(table: Table, column: Column) -> NDArray[Any]:
             return np.array(column.texts(), dtype=np.int64)
     elif numbers is None and is_numeric(column):
         with suppress(TableError):  # nothing was predicted from it, so its text will do
-            numbers = read_numbers(table.sheet, [column], table.choices.decimal)[:, 0]
+            numbers = read_numbers(table.sheet, [column], table.choices.decimal)[0]
     if numbers is None:
         return np.array(column.texts(), dtype=object)
     is_whole = (numbers == np.rint(numbers)).all() and np.abs(numbers).max() < 2**53

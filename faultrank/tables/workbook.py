@@ -21,7 +21,7 @@ def read_workbook(data: bytes, sheet_name: str | None) -> Sheet:
         if sheet_name not in workbook.sheet_names:
             known = ", ".join(workbook.sheet_names)
             raise TableError(f"it has no sheet named {sheet_name!r}, only {known}")
-        return _read_sheet(workbook.get_sheet_by_name(sheet_name))
+        return _read_sheet(workbook.get_sheet_by_name(sheet_name, load_merged_cells=False))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TableError(f"it is not a spreadsheet that can be read: {error}") from error
 
@@ -29,7 +29,7 @@ def read_workbook(data: bytes, sheet_name: str | None) -> Sheet:
 def _only_table(workbook: CalamineWorkbook) -> Sheet:
     tables, refusals = {}, []
     for about in workbook.sheets_metadata:
-        sheet = workbook.get_sheet_by_name(about.name)
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         if about.visible == SheetVisibleEnum.Visible and sheet.height:
             try:
                 tables[about.name] = _read_sheet(sheet)

@@ -14,7 +14,8 @@ def percentiles(values: ArrayLike, *tie_breakers: ArrayLike) -> Floats:
     if not tie_breakers and _are_small_counts(keys[0]):
         bins = keys[0].astype(np.intp)
         lengths = np.bincount(bins)
-        return ((lengths.cumsum() - lengths / 2) / len(bins))[bins]
+        middles: Floats = (lengths.cumsum() - lengths / 2) / len(bins)
+        return middles[bins]
     order = np.lexsort(keys[::-1]) if tie_breakers else np.argsort(keys[0])
     count = len(order)
     starts_run = np.arange(count) == 0
