@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultrank_extractor.project import Project
-
 from faultrank.history.log import History, HistoryReader
 from faultrank.output.progress import progress_bar
 from faultrank.settings import Settings, load_settings
@@ -17,6 +15,7 @@ from faultrank_extractor.cache import Cache, cache_folder
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.extraction import Extraction, Problem, extract
 from faultrank_extractor.pool import Pool
+from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.location import locate
@@ -37,7 +36,7 @@ class Analysis:
         """What a user should know about how the project was read."""
         summary = f"Read {counted(len(self.project.files), 'file')}"
         if self.left_out:
-            summary += f"; left out {_describe(self.left_out)}"
+            summary += f"; left out {describe_left_out(self.left_out)}"
         return [summary + ".", *map(str, self.problems), *self.remarks]
 
 
@@ -46,7 +45,7 @@ def analyse(
 ) -> Analysis:
     """Read the project at `path`. `options` are settings by name, and override the project's."""
     location = locate(path, in_history=revision is not None)
-    settings = load_settings(location, options)
+    settings = load_settings(location, options, revision)
     snapshot = take_snapshot(location, revision)
     with open_reader(settings) as reader:
         analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=for_ranking)
@@ -86,7 +85,7 @@ def analyse_snapshot(
     )
 
 
-def _describe(left_out: Counter[Kind]) -> str:
+def describe_left_out(left_out: Counter[Kind]) -> str:
     kinds = ", ".join(f"{left_out[kind]:,} {kind}" for kind in Kind if left_out[kind])
     return f"{left_out.total():,} ({kinds})"
 
@@ -101,7 +100,7 @@ def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction) -> str:
         remedy = (
             "use --no-default-excludes" if by_default else "see --language, --include, --exclude"
         )
-        return f"every source file in {where} was left out, {_describe(left_out)}: {remedy}"
+        return f"every source file in {where} was left out, {describe_left_out(left_out)}: {remedy}"
     if where.repository and not snapshot.commit and not snapshot.entries:
         return f"the repository at {where.root} is empty: it has no commits and no source files"
     return f"no C++ or Python source files in {where}"

@@ -15,13 +15,20 @@ DATA_FORMATS = (*TABLE_FORMATS, "arff", "parquet")
 _FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
 
 
-def _check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
+def check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
     """Refuse a hopeless destination before the work, not after it."""
     if output is None or str(output) == "-":
         return None
     if not output.parent.is_dir():
         raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
     return output
+
+
+def format_of(output: Path | None, formats: tuple[str, ...]) -> str:
+    """The format that a file's extension names, and failing that the first of `formats`."""
+    extension = output.suffix.lower() if output else ""
+    implied = _FORMAT_OF_EXTENSION.get(extension, extension[1:])
+    return implied if implied in formats else formats[0]
 
 
 def output_options(formats: tuple[str, ...] = TABLE_FORMATS) -> Decorator:
@@ -41,14 +48,12 @@ def output_options(formats: tuple[str, ...] = TABLE_FORMATS) -> Decorator:
             "-o",
             "--output",
             type=click.Path(dir_okay=False, readable=False, path_type=Path),
-            callback=_check_output,
+            callback=check_output,
             help="Write to this file instead of standard output.",
         )
         @wraps(callback)
         def with_format(output_format: str | None, output: Path | None, **others: Any) -> Any:
-            extension = output.suffix.lower() if output else ""
-            implied = _FORMAT_OF_EXTENSION.get(extension, extension[1:])
-            chosen = output_format or (implied if implied in formats else formats[0])
+            chosen = output_format or format_of(output, formats)
             return callback(output_format=chosen, output=output, **others)
 
         return with_format

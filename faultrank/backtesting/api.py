@@ -1,0 +1,31 @@
+"""`faultrank.backtest`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from faultrank.backtesting.model import Backtest
+from faultrank.backtesting.run import run_backtest
+from faultrank_extractor.errors import InputError
+
+
+def backtest(
+    path: Path | str = ".",
+    *,
+    tags: str | Sequence[str] = (),
+    last: int | None = None,
+    pre_releases: bool = False,
+    fixes: Path | str | None = None,
+    **options: Any,
+) -> Backtest:
+    """Rank past releases as they were, and hold each ranking against the fixes that followed.
+
+    `fixes` is "commits", "notes", or a file that lists them.
+    """
+    if last is not None and last < 1:
+        raise InputError(f"last cannot be {last}: it is a number of releases")
+    options["fixes"] = fixes and os.fspath(fixes)
+    return run_backtest(
+        path, options, [tags] if isinstance(tags, str) else tags, last, pre_releases
+    )

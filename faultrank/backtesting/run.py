@@ -1,0 +1,137 @@
+"""Running a back-test: rank each chosen release as it was, then look at what followed."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from faultrank.analysis import analyse_snapshot, open_reader
+from faultrank.backtesting.from_commits import CommitFixes
+from faultrank.backtesting.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
+from faultrank.backtesting.scores import score_orders
+from faultrank.backtesting.sources import FixSource
+from faultrank.backtesting.windows import Window, choose_windows
+from faultrank.ranking import rank_project
+from faultrank.settings import Settings, load_settings
+from faultrank.wording import counted, listed
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.sources.git import GitError, Repository
+from faultrank_extractor.sources.location import locate
+from faultrank_extractor.sources.releases import find_releases
+from faultrank_extractor.sources.snapshots import repository_of, take_snapshot
+
+RELEASES_TESTED = 5
+_MEND = "run `git fsck`, then fetch or clone afresh"
+
+
+def run_backtest(
+    path: Path | str,
+    options: Mapping[str, Any],
+    tags: Sequence[str] = (),
+    last: int | None = None,
+    pre_releases: bool = False,
+) -> Backtest:
+    """Back-test the releases that match `tags` or, without any, a few that share no fixes."""
+    location = locate(path, in_history=True)
+    repository = repository_of(location)
+    if repository.is_shallow:
+        raise InputError(
+            "a back-test needs the whole history, and this clone is shallow: run "
+            "`git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
+        )
+    if options.get("notes") and not options.get("fixes"):
+        options = {**options, "fixes": "notes"}
+    settings = load_settings(location, options)
+    found = find_releases(repository, tags, last if tags else None, pre_releases)
+    wanted = found.required()
+    own = find_releases(repository).releases if tags else []
+    releases = sorted({*wanted, *own}, key=lambda release: (release.version, release.tag))
+    with open_reader(settings) as reader:
+        source = _source_type(settings)(location, settings, releases, reader, found.notes.copy())
+        try:
+            candidates = source.candidates()
+            windows = [source.window(release) for release in (wanted if tags else candidates)]
+            chosen = windows if tags else choose_windows(windows, last or RELEASES_TESTED)
+            tests = _test_releases(source, chosen, options)
+        except GitError as error:
+            _refuse_partial_clone(repository)
+            raise InputError(f"{error}; an object may be missing: {_MEND}") from error
+    notes = source.notes + ([reader.cache.problem] if reader.cache.problem else [])
+    backtest = Backtest(source.name, tests, notes)
+    if settings.fixes == "commits" and not backtest.is_conclusive:
+        notes.append("If fixes are recorded elsewhere, see --fixes notes, or --fix-pattern.")
+    return backtest
+
+
+def _source_type(settings: Settings) -> type[FixSource]:
+    if settings.fixes == "commits":
+        return CommitFixes
+    if settings.fixes == "notes":
+        from faultrank.backtesting.from_notes import NoteFixes
+
+        return NoteFixes
+    from faultrank.backtesting.from_list import ListedFixes
+
+    return ListedFixes
+
+
+def _test_releases(
+    source: FixSource, windows: list[Window], options: Mapping[str, Any]
+) -> list[ReleaseTest]:
+    tests, refusals = [], []
+    for window in windows:
+        if isinstance(outcome := _test_release(source, window, options), ReleaseTest):
+            tests.append(outcome)
+        else:
+            refusals.append(f"{window.release.tag}: {outcome}")
+    if source.lacking:
+        _refuse_partial_clone(source.repository)
+        source.notes.append(
+            f"Some versions of {counted(len(source.lacking), 'file')} could not be read, so their "
+            f"fixes are not counted: {listed(sorted(source.lacking), 3)}. If objects are missing, "
+            f"{_MEND}."
+        )
+    if not tests:
+        _refuse_partial_clone(source.repository)
+        raise InputError(refusals[-1])
+    source.notes += [f"Skipped {refusal}." for refusal in refusals]
+    return tests
+
+
+def _test_release(
+    source: FixSource, window: Window, options: Mapping[str, Any]
+) -> ReleaseTest | str:
+    """The test of one release, or why it cannot be ranked."""
+    release = window.release
+    snapshot = take_snapshot(source.location, release.commit)
+    try:
+        default_order = {**options, "predictor": "consensus", "level": "class"}
+        settings = load_settings(source.location, default_order, release.commit)
+        past = analyse_snapshot(snapshot, settings, source.reader, for_ranking=True)
+        ranking = rank_project(past)
+    except InputError as error:
+        return str(error).partition("; try --level")[0]
+    if settings.rules != source.settings.rules:
+        source.notes.append(
+            f"{release.tag} is read with the settings that it had, which are not today's: "
+            "options such as --exclude apply to every release."
+        )
+    source.lacking |= {problem.path for problem in past.problems if not problem.is_partly_read}
+    source.notes += [f"{release.tag}: {remark}" for remark in past.remarks]
+    if not window.is_complete:
+        source.notes.append(f"{release.tag} is recent: its fixes are known only to {window.until}.")
+
+    counts = source.count(past, window)
+    fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)
+    can_be_scored = FEWEST_FIXED_IN_A_RELEASE <= np.count_nonzero(fixes) < len(fixes)
+    scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}
+    table = ranking.columns(ranking.top(None)) | {"fixes": fixes[ranking.order]}
+    return ReleaseTest(release.tag, release.commit, window.until, table, scores)
+
+
+def _refuse_partial_clone(repository: Repository) -> None:
+    if b".promisor=true" in repository.run("config", "--local", "--list"):
+        raise InputError(
+            "this partial clone lacks objects that a back-test needs: clone again without --filter"
+        )

@@ -1,0 +1,73 @@
+"""`faultrank backtest`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from faultrank import source_options as shared
+from faultrank.backtesting.run import RELEASES_TESTED, run_backtest
+from faultrank.options import DATA_FORMATS, check_output, format_of, output_options
+from faultrank.output.backtest_text import backtest_lines
+from faultrank.output.files import write_lines
+from faultrank.output.tables import write_table
+from faultrank.output.terminal import note
+
+_EXPORT_FORMATS = tuple(name for name in DATA_FORMATS if name != "table")
+
+
+@click.command("backtest")
+@shared.path_argument
+@click.option("--tags", metavar="PATTERN", multiple=True, help="Test every release that matches.")
+@click.option(
+    "--last",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=f"Test the newest N.  [default: {RELEASES_TESTED} that share no fixes]",
+)
+@click.option("--pre-releases", is_flag=True, help="Let --tags match pre-releases too.")
+@click.option(
+    "--fixes",
+    metavar="commits|notes|FILE",
+    help="Find fixes in commit messages, in release notes or in your list.  [default: commits]",
+)
+@click.option(
+    "--fix-days", type=int, metavar="N", help="Count fixes for this long.  [default: 365]"
+)
+@click.option("--fix-pattern", metavar="REGEX", help="What marks a message or a note as a fix.")
+@click.option("--not-fix-pattern", metavar="REGEX", help="What rules a subject or a sentence out.")
+@click.option(
+    "--notes",
+    metavar="PATTERN",
+    multiple=True,
+    help="The files of release notes; implies --fixes notes.  [default: the usual names]",
+)
+@click.option(
+    "--export",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    callback=check_output,
+    help="Write the labelled classes here, for `evaluate` and `rank --train`.",
+)
+@output_options()
+@shared.reading_options
+def command(
+    path: str,
+    tags: tuple[str, ...],
+    last: int | None,
+    pre_releases: bool,
+    export: Path | None,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Rank past releases of PATH as they were, and see which classes then needed a bug fix."""
+    backtest = run_backtest(path, options, tags, last, pre_releases)
+    for message in backtest.notes:
+        note(message)
+    if export:
+        write_table(backtest.labelled_columns(), format_of(export, _EXPORT_FORMATS), export)
+    if output_format == "table":
+        write_lines(backtest_lines(backtest), output)
+    else:
+        write_table(backtest.score_columns(), output_format, output)
+        note(backtest.verdict)
