@@ -1,6 +1,7 @@
 """Each function's complexity according to lizard, in either language."""
 
 import re
+from itertools import takewhile
 
 import lizard
 
@@ -21,6 +22,8 @@ def ask_lizard(subject: Subject) -> Findings:
         lines = text.split("\n")
         found = lizard.analyze_file.analyze_source_code(_FILE_NAMES[language], text)
         for function in found.function_list:
+            if _follows_overload(lines, function.start_line):
+                continue
             source = "\n".join(lines[function.start_line - 1 : function.end_line])
             is_comparable = not _OTHER_RULES[language].search(source)
             values = {"cc": function.cyclomatic_complexity} if is_comparable else {}
@@ -30,3 +33,9 @@ def ask_lizard(subject: Subject) -> Findings:
         " and we do not: finally, a catch-all case, a case guard, #if or a requires-clause."
     )
     return Findings(f"lizard {lizard.version}", rows, lambda key: True, [note])
+
+
+def _follows_overload(lines: list[str], line: int) -> bool:
+    above = (lines[index].strip() for index in reversed(range(line - 1)))
+    decorators = takewhile(lambda text: text.startswith("@"), above)
+    return any(re.match(r"@(?:\w+\.)?overload\b", decorator) for decorator in decorators)

@@ -105,7 +105,7 @@ class Names:
         else:
             module = Module(None, self._search_path(file, source.module[0]))
         for part in source.module:
-            module = module and self._submodule(module, part)
+            module = module and (self._submodule(module, part) or self._stand_in(module, part))
         if not (module and source.name):
             return module
         if source.name != "*":
@@ -120,6 +120,11 @@ class Names:
     def _submodule(self, package: Module, name: str) -> Module | None:
         origin, folders = _find(name, package.folders)
         return Module(self._modules.get(origin), folders) if origin or folders else None
+
+    def _stand_in(self, package: Module, name: str) -> Module | None:
+        """A module that another one registers as its own, as `os` does with `path`."""
+        found = self._attribute(package, name)
+        return found if isinstance(found, Module) else None
 
     def _attribute(self, holder: Meaning, name: str) -> Meaning | None:
         if isinstance(holder, Module):
