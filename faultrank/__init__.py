@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from faultrank.backtesting.api import backtest as backtest
     from faultrank.backtesting.model import Backtest as Backtest
     from faultrank.explanation import Explanation as Explanation
+    from faultrank.releases.api import diff as diff
+    from faultrank.releases.api import trend as trend
     from faultrank.tables.api import compare as compare
     from faultrank.tables.api import evaluate as evaluate
     from faultrank.tables.api import predict as predict
@@ -42,6 +44,8 @@ _MODULE_OF = {
     "rank": "faultrank.api",
     "backtest": "faultrank.backtesting.api",
     "Backtest": "faultrank.backtesting.model",
+    "diff": "faultrank.releases.api",
+    "trend": "faultrank.releases.api",
     "Explanation": "faultrank.explanation",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.location import locate
-from faultrank_extractor.sources.snapshots import Snapshot, take_snapshot
+from faultrank_extractor.sources.snapshots import DiskSnapshot, Snapshot, take_snapshot
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,13 @@ def analyse(
     location = locate(path, in_history=revision is not None)
     settings = load_settings(location, options, revision)
     snapshot = take_snapshot(location, revision)
+    is_on_disk = isinstance(snapshot, DiskSnapshot)
+    remarks = [] if is_on_disk else without_database(settings, options)
     with open_reader(settings) as reader:
         analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=for_ranking)
+        if is_on_disk and settings.compile_commands:
+            analysis = _with_database(analysis, Path(settings.compile_commands), reader)
+    analysis.remarks.extend(remarks)
     if reader.cache.problem:
         analysis.remarks.append(reader.cache.problem)
     return analysis
@@ -83,6 +88,25 @@ def analyse_snapshot(
         history,
         [log.note] if log and log.note else [],
     )
+
+
+def without_database(settings: Settings, options: Mapping[str, Any]) -> list[str]:
+    """For stored revisions: refuse a compilation database, or say that a saved one is not used."""
+    why = "a compilation database describes the working tree, not a revision"
+    if options.get("compile_commands"):
+        raise InputError(f"cannot use --compile-commands here: {why}")
+    return [f"Read C++ by tokens: {why}."] if settings.compile_commands else []
+
+
+def _with_database(analysis: Analysis, database: Path, reader: Reader) -> Analysis:
+    from faultrank_extractor.clang.extraction import make_exact
+    from faultrank_extractor.clang.facts import ENGINE
+
+    project, problems = make_exact(analysis.project, database, analysis.snapshot, reader)
+    engines = [file.facts.engine for file in project.files if file.language == "cpp"]
+    remark = f"libclang read {engines.count(ENGINE):,} of {counted(len(engines), 'C++ file')}."
+    problems, remarks = analysis.problems + problems, [remark, *analysis.remarks]
+    return replace(analysis, project=project, problems=problems, remarks=remarks)
 
 
 def describe_left_out(left_out: Counter[Kind]) -> str:

@@ -18,10 +18,19 @@ class SourceWarning(UserWarning):
     """A source file was not read, or not in full."""
 
 
-def metrics(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
-    """A row of metrics for each class under `path`, or for each row of another `level`."""
+def metrics(
+    path: Path | str = ".", *, rev: str | None = None, releases: bool = False, **options: Any
+) -> "pd.DataFrame":
+    """A row of metrics for each class under `path`, or for each row of another `level`.
+
+    With `releases`, the rows of every release. `tags`, `last`, `pre_releases` and `common` choose.
+    """
+    if releases:
+        from faultrank.releases.api import release_metrics
+
+        return release_metrics(path, rev, **options)
     analysis = _analyse(path, rev, options, for_ranking=False)
-    return _frame(analysis.project.table(analysis.settings.level or "class"), analysis.notes())
+    return as_frame(analysis.project.table(analysis.settings.level or "class"), analysis.notes())
 
 
 def rank(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
@@ -29,7 +38,7 @@ def rank(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "
     analysis = _analyse(path, rev, options, for_ranking=True)
     ranking = rank_project(analysis)
     rows = ranking.top(options.get("top"))  # the project's own `top` is meant for a screen
-    return _frame(ranking.columns(rows), analysis.notes() + ranking.notes)
+    return as_frame(ranking.columns(rows), analysis.notes() + ranking.notes)
 
 
 def explain(
@@ -62,7 +71,7 @@ def _analyse(
     return analysis
 
 
-def _frame(columns: Mapping[str, Any], notes: list[str]) -> "pd.DataFrame":
+def as_frame(columns: Mapping[str, Any], notes: list[str]) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(dict(columns))

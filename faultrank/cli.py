@@ -20,6 +20,8 @@ COMMANDS = {
     "check": "Stop a change that makes code one of the project's most complex.",
     "init": "Run that check before each commit.",
     "backtest": "See whether the ranking would have foretold past bug fixes.",
+    "diff": "Show what got worse or better between two revisions.",
+    "trend": "Follow the project or one class over its releases.",
     "predict": "Rank the rows of any metric table.",
     "evaluate": "Compare predictors on labelled tables.",
     "separability": "See how far a table's defective and clean rows lie apart.",

@@ -5,12 +5,12 @@ from functools import cached_property
 from math import isnan
 
 import numpy as np
-from faultrank_extractor.project import Table
 
 from faultrank.analysis import Analysis
 from faultrank.history.log import Commit
 from faultrank.lookup import find_row
 from faultrank.ranking import Ranking, rank_project
+from faultrank_extractor.project import Table
 from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns
 
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-
-from faultrank_extractor.project import Project, Table
+from typing import Protocol
 
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.project import Table
 
 _MOST_CANDIDATES = 10
 
 
-def find_row(project: Project, query: str, levels: Sequence[str]) -> tuple[str, int]:
+class Tables(Protocol):
+    """A project, or anything else whose tables have a `name`, a `path` and a `line`."""
+
+    def table(self, level: str) -> Table: ...
+
+
+def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, int]:
     """The level and row that `query` names, trying the levels in order.
 
     A query is a name or its last parts (`DBImpl`), `path:line`, `path:name`, or a Python name
@@ -67,7 +73,7 @@ def _describe(table: Table, row: int) -> str:
     return f"{table['name'][row]} ({table['path'][row]}:{table['line'][row]})"
 
 
-def _close_names(project: Project, query: str, levels: Sequence[str]) -> Iterator[str]:
+def _close_names(project: Tables, query: str, levels: Sequence[str]) -> Iterator[str]:
     """Likely misspellings, then names that hold the query, from the first level that has any."""
     for level in levels:
         short = (lambda path: path.rpartition("/")[2]) if level == "file" else _last_part

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from faultrank_extractor.project import Project, Table
 from numpy.typing import NDArray
 
 from faultrank.analysis import Analysis
@@ -14,6 +13,7 @@ from faultrank.history.activity import Activity, measure_activity
 from faultrank.reasons import Reasons
 from faultrank.wording import counted, plural
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.project import Project, Table
 from faultrank_extractor.registry import PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Flags, Floats
 from faultrank_predictor.methods import Prediction, predict, top_tenth

@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from faultrank_extractor.project import Table
 from numpy.typing import NDArray
 
 from faultrank.history.activity import Activity
 from faultrank.history.log import YEARS_READ
 from faultrank.wording import counted
+from faultrank_extractor.project import Table
 from faultrank_extractor.registry import METRICS, REASON_COLUMNS
 
 _MOST_REASONS = 3

@@ -1,5 +1,6 @@
 """Settings: the defaults, then the project's file, then the caller's options."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -32,6 +33,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     default_excludes: bool = True
     jobs: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
     cache: bool = True
+    compile_commands: str | None = None
     fixes: str = "commits"  # or "notes", or a file
     fix_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] = 365
     fix_pattern: str | None = None
@@ -71,7 +73,10 @@ def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
             stored = _stored_file(location, f"{commit}:{folder / name}") if commit else None
             exists = stored is not None if commit else file.is_file()
             if exists and (table := _read_table(file, stored)) is not None:
-                return _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
+                saved = _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
+                if database := saved.get("compile_commands"):
+                    saved["compile_commands"] = str(file.parent / os.path.expanduser(database))
+                return saved
     return {}
 
 
@@ -105,6 +110,8 @@ def _checked(values: Mapping[str, Any], where: str) -> dict[str, Any]:
         name = key.replace("-", "_")
         if name not in types:
             raise InputError(f"{where}unknown setting {key!r}{_suggestion(name, list(types))}")
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
         if name in _LISTS and isinstance(value, str):
             value = (value,)
         if value is None or (name in _LISTS and value in ((), [])):

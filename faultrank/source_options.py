@@ -13,7 +13,7 @@ from faultrank_extractor.registry import LEVELS
 from faultrank_predictor.methods import PREDICTORS
 
 
-def _together(*decorators: Decorator) -> Decorator:
+def together(*decorators: Decorator) -> Decorator:
     def decorate(callback: Callback) -> Callback:
         for decorator in reversed(decorators):
             callback = decorator(callback)
@@ -36,9 +36,14 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[Any]:
 
 path_argument = click.argument("path", default=".")
 rev_option = click.option("--rev", metavar="REV", help="Read this revision, not the working tree.")
+compile_commands_option = click.option(
+    "--compile-commands",
+    metavar="PATH",
+    help="Resolve C++ names with libclang, given compile_commands.json or its folder.",
+)
 level_option = click.option("--level", type=_choice(LEVELS), help="[default: class]")
 
-ranking_options = _together(
+ranking_options = together(
     click.option("--predictor", type=_choice(PREDICTORS), help="[default: consensus]"),
     click.option(
         "--cutoff",
@@ -49,7 +54,7 @@ ranking_options = _together(
     _switch_off("history", "Rank by the code alone, not by recent commits too."),
 )
 
-reading_options = _together(
+reading_options = together(
     click.option("--language", type=_choice(LANGUAGES), multiple=True, help="Read only these."),
     click.option("--include", metavar="PATTERN", multiple=True, help="Read only these paths."),
     click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave these paths out."),

@@ -1,12 +1,11 @@
 """Running batches of work on all cores, or on any other `Executor`."""
 
 import os
-import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -36,7 +35,7 @@ class Pool:
 
     def __exit__(self, *exception: object) -> None:
         if self._executor is not None and self._owns_executor:
-            self._executor.shutdown()
+            self._executor.shutdown(cancel_futures=True)
 
     def run(
         self, function: Callable[..., Result], tasks: Iterable[Task[Label]]
@@ -55,6 +54,30 @@ class Pool:
             tasks = chain(unfinished, tasks)
         for label, arguments in tasks:
             yield label, function(*arguments)
+
+    def begin(self, function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+        """Start one long task beside the caller. Calling what is returned waits for its result."""
+        here = partial(function, *arguments)
+        if self._executor is None and self._jobs > 1:
+            self._executor = _start_workers(self._jobs, _can_fork())
+        if self._executor is None:
+            return here
+        try:
+            future = self._executor.submit(function, *arguments)
+        except BrokenExecutor:
+            return here
+
+        def result() -> Result:
+            try:
+                return future.result()
+            except BrokenExecutor:
+                return here()
+
+        return result
+
+    @property
+    def jobs(self) -> int:
+        return self._jobs
 
     def _farm_out(
         self, executor: Executor, function: Callable[..., Result], tasks: Iterator[Task[Label]]
@@ -89,31 +112,11 @@ def _can_fork() -> bool:
 def _start_workers(count: int, can_fork: bool) -> Executor | None:
     import multiprocessing
 
+    from faultrank_extractor.workers import Workers
+
     if multiprocessing.current_process().daemon:  # it may not have children
         return None
-    executor: Executor
     try:
-        if can_fork:
-            from concurrent.futures import ProcessPoolExecutor
-
-            context = multiprocessing.get_context("fork")
-            executor = ProcessPoolExecutor(count, context, _prepare_worker)
-        else:
-            # Unlike `spawn`, loky does not rerun the caller's script in each worker.
-            import loky
-
-            executor = loky.ProcessPoolExecutor(count, initializer=_prepare_worker)
-    except (OSError, NotImplementedError):  # some containers have no semaphores
+        return Workers(count, can_fork)
+    except OSError:  # the system has no room for more processes
         return None
-    return executor
-
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_exit_when_orphaned, args=(os.getppid(),), daemon=True).start()
-
-
-def _exit_when_orphaned(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)

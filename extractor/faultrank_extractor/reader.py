@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Generic, TypeVar
 
 from faultrank_extractor.cache import Cache
-from faultrank_extractor.facts import ENGINE_VERSION, FileFacts, decode
+from faultrank_extractor.facts import ENGINE_VERSION, FileFacts, decode, encode
 from faultrank_extractor.pool import Pool, Task
 from faultrank_extractor.sources.blobs import Unreadable, blob_id
 from faultrank_extractor.sources.snapshots import Entry, Snapshot
 
 # Told how many files are done, and of how many.
 Progress = Callable[[int, int], None]
+Facts = TypeVar("Facts")
 
 _KIND = f"facts {ENGINE_VERSION}"
 _BATCH_BYTES = 512 << 10
@@ -29,11 +31,17 @@ class Reader:
 
     def read(self, snapshot: Snapshot, languages: Mapping[Entry, str]) -> dict[Entry, FileFacts]:
         """The facts of each entry. A file that cannot be read gets facts with only a problem."""
-        job = _Job(self, snapshot, languages)
+        return self.read_as(decode, snapshot, languages)
+
+    def read_as(
+        self, convert: Callable[[bytes], Facts], snapshot: Snapshot, languages: Mapping[Entry, str]
+    ) -> dict[Entry, Facts]:
+        """As `read`, but with what `convert` makes of the encoded facts."""
+        job = _Job(self, snapshot, languages, convert)
         for keys, results in self.pool.run(_parse, job.batches()):
             for key, encoded in zip(keys, results, strict=True):
                 self.cache.put(_KIND, key, encoded)
-                job.finish(key, decode(encoded))
+                job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
 
 
@@ -50,11 +58,18 @@ class _Batch:
     size: int = 0
 
 
-class _Job:
+class _Job(Generic[Facts]):
     """The reading of one snapshot. Files with equal content are parsed once."""
 
-    def __init__(self, reader: Reader, snapshot: Snapshot, languages: Mapping[Entry, str]) -> None:
-        self.facts: dict[Entry, FileFacts] = {}
+    def __init__(
+        self,
+        reader: Reader,
+        snapshot: Snapshot,
+        languages: Mapping[Entry, str],
+        convert: Callable[[bytes], Facts],
+    ) -> None:
+        self.facts: dict[Entry, Facts] = {}
+        self._convert = convert
         self._reader = reader
         self._snapshot = snapshot
         self._languages = languages
@@ -73,11 +88,11 @@ class _Job:
         for language, batch in batches.items():
             yield batch.keys, (language, batch.sources)
 
-    def finish(self, key: str, facts: FileFacts) -> None:
+    def finish(self, key: str, facts: Facts) -> None:
         for entry in self._waiting.pop(key):
             self._record(entry, facts)
 
-    def _record(self, entry: Entry, facts: FileFacts) -> None:
+    def _record(self, entry: Entry, facts: Facts) -> None:
         self.facts[entry] = facts
         if self._reader.progress:
             self._reader.progress(len(self.facts), len(self._languages))
@@ -95,7 +110,7 @@ class _Job:
             self._take_cached(hashed)
             for entry, content in some.items():
                 if isinstance(content, Unreadable):
-                    self._record(entry, FileFacts(problem=content.reason))
+                    self._record(entry, self._convert(encode(FileFacts(problem=content.reason))))
                 elif entry not in self.facts:
                     key = self._key(entry, entry.blob_id or hashed[entry])
                     self._waiting.setdefault(key, []).append(entry)
@@ -107,7 +122,7 @@ class _Job:
         cached = self._reader.cache.get(_KIND, list(keys.values()))
         for entry, key in keys.items():
             if key in cached:
-                self._record(entry, decode(cached[key]))
+                self._record(entry, self._convert(cached[key]))
 
     def _key(self, entry: Entry, blob: str) -> str:
         return f"{blob} {self._languages[entry]}"

@@ -23,6 +23,7 @@ from faultrank.output.terminal import note
 @shared.ranking_options
 @output_options(("table", "json"))
 @shared.reading_options
+@shared.compile_commands_option
 def command(
     name: str, path: str, rev: str | None, output_format: str, output: Path | None, **options: Any
 ) -> None:

@@ -8,21 +8,46 @@ import click
 from faultrank import source_options as shared
 from faultrank.analysis import analyse
 from faultrank.options import DATA_FORMATS, output_options
-from faultrank.output.tables import write_table
+from faultrank.output.tables import write_table, write_tables
 from faultrank.output.terminal import note
+from faultrank.releases.options import release_options
 from faultrank.wording import plural
 
 
 @click.command("metrics")
 @shared.path_argument
 @shared.rev_option
+@click.option("--releases", is_flag=True, help="Read every release, into one long table.")
+@release_options
+@click.option("--common", is_flag=True, help="Only the rows that every release has.")
 @shared.level_option
 @output_options(DATA_FORMATS)
 @shared.reading_options
+@shared.compile_commands_option
 def command(
-    path: str, rev: str | None, output_format: str, output: Path | None, **options: Any
+    path: str,
+    rev: str | None,
+    releases: bool,
+    tags: tuple[str, ...],
+    last: int | None,
+    pre_releases: bool,
+    common: bool,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
 ) -> None:
     """Measure every class, function or file under PATH."""
+    if releases or tags or last or pre_releases or common:
+        if rev is not None:
+            raise click.UsageError("--rev reads one revision: leave it out to read releases")
+        from faultrank.releases.survey import open_survey
+        from faultrank.releases.tables import release_tables
+
+        with open_survey(path, options, tags, last, pre_releases) as survey:
+            write_tables(release_tables(survey, common), output_format, output)
+        for message in survey.notes():
+            note(message)
+        return
     analysis = analyse(path, rev, options, for_ranking=False)
     level = analysis.settings.level or "class"
     table = analysis.project.table(level)

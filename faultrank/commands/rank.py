@@ -30,6 +30,7 @@ _ROWS_ON_SCREEN = 20
 @shared.ranking_options
 @output_options()
 @shared.reading_options
+@shared.compile_commands_option
 def command(
     path: str, rev: str | None, output_format: str, output: Path | None, **options: Any
 ) -> None:

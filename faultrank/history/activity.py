@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from faultrank_extractor.project import Project
 from numpy.typing import NDArray
 
 from faultrank.history.log import YEAR_SECONDS, Commit, History
+from faultrank_extractor.project import Project
 
 
 @dataclass(frozen=True)

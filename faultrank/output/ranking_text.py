@@ -11,7 +11,7 @@ def ranking_lines(ranking: Ranking, rows: Sequence[int]) -> Iterator[str]:
     basis = "metrics" if ranking.predictor == "consensus" else ranking.predictor
     basis += " and recent commits" if ranking.activity else ""
     total = counted(len(ranking.risk), ranking.level)
-    part = f"The {len(rows):,} riskiest of" if len(rows) < len(ranking.risk) else "All"
+    part = f"The top {len(rows):,} of" if len(rows) < len(ranking.risk) else "All"
     yield heading(f"{part} {total}, ranked by {basis}")
     yield ""
     digits = len(str(len(rows)))

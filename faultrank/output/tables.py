@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
+import click
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,16 @@ def write_table(columns: Columns, output_format: str, output: Path | None) -> No
         files.write_lines(table_lines(columns), output)
     else:
         files.write(encoder_for(output_format)([columns]), output)
+
+
+def write_tables(tables: Iterator[Columns], output_format: str, output: Path | None) -> None:
+    """As `write_table`, for one or more tables with the same columns, each as it arrives."""
+    tables = chain([next(tables)], tables)  # a refusal comes before any output
+    if output_format == "table":
+        blocks = ("\n".join([*table_lines(table), "", ""]) for table in tables)
+        files.write((click.unstyle(block).encode() for block in blocks), output)
+    else:
+        files.write(encoder_for(output_format)(tables), output)
 
 
 def encoder_for(output_format: str) -> Callable[[Iterable[Columns]], Iterator[bytes]]:

@@ -11,7 +11,7 @@ FUNCTIONS = "".join(f"def f{n}(x):\n" + "    x = x or 1\n" * n for n in range(1,
 
 def test_heaviest_class_is_first_with_its_place_and_reasons(project, cli):
     lines = cli("rank", project, "--top=3").out.splitlines()
-    assert lines[0] == "The 3 riskiest of 12 classes, ranked by metrics"
+    assert lines[0] == "The top 3 of 12 classes, ranked by metrics"
     assert lines[2] == "1* Part12  app/part12.py:1"
     reasons = (
         "complexity 156, top 9%; worst method complexity 13, top 9%; 313 lines of code, top 9%"

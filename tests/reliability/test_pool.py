@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from faultrank_extractor.pool import Pool
+from faultrank_extractor.workers import Workers
 from support import FAULTRANK, python_class, write_files
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="finds workers in /proc")
@@ -45,14 +47,19 @@ def status(process_id):
         return ""
 
 
+def ignores_ctrl_c(process_id):
+    ignored = re.search(r"SigIgn:\s*(\w+)", status(process_id))
+    return ignored and int(ignored[1], 16) >> (signal.SIGINT - 1) & 1
+
+
 def start_with_workers(folder):
-    """The running command and its two workers, once each has started its watchdog thread."""
+    """The running command and its two workers, once each is set to ignore Ctrl-C."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     process = subprocess.Popen(command(folder, jobs=2), **pipes, start_new_session=True)
 
     def workers():
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        ready = [int(child) for child in children if "Threads:\t2" in status(child)]
+        ready = [int(child) for child in children if ignores_ctrl_c(child)]
         return len(ready) == 2 and ready
 
     return process, wait_for(workers)
@@ -104,6 +111,32 @@ print("faultrank_extractor.engine" in sys.modules)
     write_files(tmp_path, {"script.py": script})
     output = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
     assert output == "start\n200 True\nFalse\n"
+
+
+def test_worker_that_dies_in_mid_reply_does_not_hang_the_run():
+    script = """
+import os, struct
+from multiprocessing.connection import Connection
+from faultrank_extractor.pool import Pool
+
+def die_halfway(pipe, reply):
+    os.write(pipe.fileno(), struct.pack("!i", 1000) + b"half")
+    os._exit(1)
+
+def double(n, parent):
+    if n == 5 and os.getpid() != parent:
+        Connection._send_bytes = die_halfway
+    return 2 * n
+
+with Pool(2) as pool:
+    print(sum(result for _, result in pool.run(double, ((n, (n, os.getpid())) for n in range(20)))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60) == b"380\n"
+
+
+def test_error_in_a_worker_reaches_the_caller():
+    with Workers(1, fork=False) as workers, pytest.raises(ValueError, match="In a worker"):
+        workers.submit(int, "not a number").result()
 
 
 def test_small_job_stays_in_this_process():

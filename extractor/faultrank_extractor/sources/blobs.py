@@ -19,7 +19,7 @@ class Unreadable:
 Content = bytes | Unreadable
 
 _TOO_LARGE = Unreadable(f"larger than {MAX_FILE_BYTES // 10**6} MB")
-_MISSING = Unreadable("its git object is missing or damaged")
+MISSING = Unreadable("its git object is missing or damaged")
 
 
 def blob_id(source: bytes) -> str:
@@ -48,9 +48,9 @@ def read_blobs(repository: Repository, blob_ids: Iterable[str]) -> Iterator[Cont
             while waiting:
                 blob = waiting.popleft()
                 content = (
-                    _next_reply(job.output) if present is None or blob in present else _MISSING
+                    _next_reply(job.output) if present is None or blob in present else MISSING
                 )
-                yield _MISSING if content is None else content
+                yield MISSING if content is None else content
                 if content is None:
                     break
         # Git died, as it does at a damaged object and at each one that a partial clone lacks.
@@ -61,7 +61,7 @@ def read_blobs(repository: Repository, blob_ids: Iterable[str]) -> Iterator[Cont
 def _next_reply(replies: IO[bytes]) -> Content | None:
     header = replies.readline().split()
     if len(header) != 3:
-        return _MISSING if header else None
+        return MISSING if header else None
     size = int(header[2])
     if size > MAX_FILE_BYTES:
         for remaining in range(size, 0, -MAX_FILE_BYTES):
