@@ -1,0 +1,67 @@
+"""`faultrank diff`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from faultrank import source_options as shared
+from faultrank.options import output_options
+from faultrank.output.difference_text import difference_lines
+from faultrank.output.files import write_lines
+from faultrank.output.tables import write_table
+from faultrank.output.terminal import note
+from faultrank.releases.revisions import compare_revisions
+from faultrank_extractor.sources.location import locate
+
+_ROWS_ON_SCREEN = 10
+
+
+@click.command("diff")
+@click.argument("old")
+@click.argument("new", required=False)
+@click.argument("path", required=False)
+@shared.level_option
+@click.option(
+    "--top",
+    "most",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"Rows of each kind; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, else all]",
+)
+@shared.ranking_options
+@output_options()
+@shared.reading_options
+def command(
+    old: str,
+    new: str | None,
+    path: str | None,
+    most: int | None,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Show the classes under PATH that became risky, got worse, improved, appeared or went.
+
+    OLD and NEW are revisions, also written OLD..NEW. Without NEW, it reads the working tree.
+    """
+    if new is not None and path is None and (".." in old or _is_path(new)):
+        new, path = None, new
+    if new is None and ".." in old and "..." not in old:
+        old, new = (end or "HEAD" for end in old.split("..", 1))
+    difference = compare_revisions(path or ".", old, new, options)
+    for message in difference.notes:
+        note(message)
+    if output_format == "table":
+        write_lines(difference_lines(difference, _ROWS_ON_SCREEN if most is None else most), output)
+    else:
+        write_table(difference.comparison.limited(most).columns(), output_format, output)
+
+
+def _is_path(argument: str) -> bool:
+    """A branch and a folder may share a name. The branch wins; `./name` is the folder."""
+    if not os.path.exists(argument):
+        return False
+    repository = locate(".").repository
+    return not (repository and repository.find_commit(argument))

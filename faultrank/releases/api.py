@@ -1,0 +1,72 @@
+"""`diff`, `trend` and `metrics --releases` as functions."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from faultrank.api import SourceWarning, as_frame
+from faultrank.releases.revisions import compare_revisions
+from faultrank.releases.survey import open_survey
+from faultrank.releases.tables import release_tables
+from faultrank.releases.trend import Trend
+from faultrank_extractor.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def release_metrics(
+    path: Path | str,
+    rev: str | None,
+    *,
+    tags: Sequence[str] = (),
+    last: int | None = None,
+    pre_releases: bool = False,
+    common: bool = False,
+    **options: Any,
+) -> "pd.DataFrame":
+    """The rows of `metrics` at every release, oldest first, with a `release` column."""
+    if rev is not None:
+        raise InputError("give `rev` or `releases`, not both")
+    with open_survey(path, options, tags, last, pre_releases) as survey:
+        tables = list(release_tables(survey, common))
+    _warn(survey.problems())
+    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    return as_frame(columns, survey.notes())
+
+
+def diff(
+    old: str, new: str | None = None, path: Path | str = ".", **options: Any
+) -> "pd.DataFrame":
+    """A row for each class that changed between two revisions, or one and the working tree."""
+    difference = compare_revisions(path, old, new, options)
+    _warn(difference.problems)
+    return as_frame(difference.comparison.columns(), difference.notes).convert_dtypes(
+        convert_string=False
+    )
+
+
+def trend(
+    name: str | None = None,
+    path: Path | str = ".",
+    *,
+    tags: Sequence[str] = (),
+    last: int | None = None,
+    pre_releases: bool = False,
+    **options: Any,
+) -> "pd.DataFrame":
+    """A row for each release, with the project's figures or those of the class called `name`."""
+    with open_survey(path, options, tags, last, pre_releases) as survey:
+        model = Trend(survey.level)
+        model.add_releases(survey)
+    _warn(survey.problems())
+    figures = model.project_figures() if name is None else model.row_figures(model.find(name))
+    return as_frame(figures, survey.notes())
+
+
+def _warn(problems: Iterable[str]) -> None:
+    for problem in problems:
+        warnings.warn(problem, SourceWarning, stacklevel=3)

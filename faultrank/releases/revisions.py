@@ -1,0 +1,85 @@
+"""Reading and ranking two revisions of a project, to compare them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from faultrank.analysis import Analysis, analyse_snapshot, open_reader
+from faultrank.ranking import rank_project
+from faultrank.releases.comparison import Comparison, compare_rankings
+from faultrank.settings import Settings, load_settings
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.reader import Reader
+from faultrank_extractor.sources.blobs import MISSING
+from faultrank_extractor.sources.completeness import (
+    REPAIR,
+    explaining_missing_trees,
+    refuse_partial_clone,
+)
+from faultrank_extractor.sources.location import Location, locate
+from faultrank_extractor.sources.snapshots import Snapshot, repository_of, take_snapshot
+
+WORKING_TREE = "the working tree"
+
+
+@dataclass(frozen=True)
+class Difference:
+    old_label: str
+    new_label: str
+    comparison: Comparison
+    problems: list[str]  # the files that were not read in full
+    notes: list[str]  # those, and all else that a user should know
+
+
+def compare_revisions(
+    path: Path | str, old: str, new: str | None, options: Mapping[str, Any]
+) -> Difference:
+    """Without `new`, the old revision is compared with the working tree."""
+    location = locate(path, in_history=True)
+    settings = load_settings(location, options)
+    new_label = new or ("HEAD" if repository_of(location).is_bare else WORKING_TREE)
+    snapshots = _snapshot(location, old, old), _snapshot(location, new, new_label)
+    with open_reader(settings) as reader:
+        before = _analyse(snapshots[0], old, settings, reader)
+        after = _analyse(snapshots[1], new_label, settings, reader)
+    new_ranking = rank_project(after)
+    try:
+        old_ranking = rank_project(before, new_ranking.level)
+    except InputError as error:
+        raise InputError(f"at {old}: {error}") from error
+
+    of_old = [
+        f"{problem} (in {old})" for problem in before.problems if problem not in after.problems
+    ]
+    notes = [*after.notes(), *of_old, *new_ranking.notes]
+    if _lacks_objects(before) or _lacks_objects(after):
+        notes.append(f"Objects are missing: {REPAIR}.")
+    if reader.cache.problem:
+        notes.append(reader.cache.problem)
+    unread = {p.path for p in before.problems + after.problems if not p.is_partly_read}
+    comparison = compare_rankings(old_ranking, new_ranking, unread)
+    return Difference(old, new_label, comparison, [*map(str, after.problems), *of_old], notes)
+
+
+def _snapshot(location: Location, revision: str | None, label: str) -> Snapshot:
+    with explaining_missing_trees(repository_of(location), label):
+        return take_snapshot(location, revision)
+
+
+def _analyse(snapshot: Snapshot, label: str, settings: Settings, reader: Reader) -> Analysis:
+    repository = repository_of(snapshot.location)
+    try:
+        analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=True)
+    except InputError as error:
+        if MISSING.reason not in str(error):
+            raise InputError(f"at {label}: {error}") from error
+        refuse_partial_clone(repository, label)
+        raise InputError(f"at {label}: {error}; {REPAIR}") from error
+    if _lacks_objects(analysis):
+        refuse_partial_clone(repository, label)
+    return analysis
+
+
+def _lacks_objects(analysis: Analysis) -> bool:
+    return any(problem.reason == MISSING.reason for problem in analysis.problems)
