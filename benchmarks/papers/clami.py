@@ -11,7 +11,6 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from tables import show
 
 from faultrank.tables.table import Table, load_table
 from faultrank_predictor.clami import fit_clami
@@ -21,6 +20,7 @@ from faultrank_predictor.measures import measure
 from faultrank_predictor.missing import fill_missing
 from faultrank_predictor.supervised import held_out
 from faultrank_predictor.thresholds import CUTOFFS
+from tables import show
 
 COLUMNS = ["agreement with own labels", "kappa of that agreement", "accuracy on real defects"]
 
@@ -35,7 +35,7 @@ def trials(table: Table, classifiers: list[str]) -> Iterator[tuple[object, ...]]
         own = model.labelling.flags(X)
         accuracy = 1 - pd.Series(np.abs(model.flags(X) - real[rows])).mean()
         with suppress(TrainingError):  # at an extreme cutoff, every row may get the same label
-            agreement = measure(own, *next(held_out(learner, X, own)), size=None)
+            agreement = measure(own, *next(held_out(learner, X, own, repeats=1)), size=None)
             yield method, cutoff, classifier, agreement["accuracy"], agreement["kappa"], accuracy
 
 

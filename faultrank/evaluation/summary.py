@@ -27,7 +27,7 @@ TITLES = {
     "mcc": "MCC",
     "recall_at_20": "recall@20%",
 }
-_MOST_SELECTED = 6
+_MOST_SELECTED = 4
 
 
 def summary_lines(results: pd.DataFrame, measure: str, tests: "Comparison | None") -> list[str]:

@@ -34,7 +34,7 @@ def predict(
     result = pd.DataFrame(ranked.columns())
     if isinstance(table, pd.DataFrame):
         result.index = table.index[: len(result)]
-        result = result.drop(columns=result.columns.intersection(table.index.names))
+        result = result.drop(columns=[name for name in result if name in table.index.names])
     result.attrs["notes"] = ranked.table.describe() + ranked.notes
     return result
 

@@ -1,5 +1,6 @@
 """Rows of cells into columns: finding the header, and passing over titles, gaps and footers."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -13,6 +14,7 @@ Row = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
 _ROWS_PER_CHUNK = 256
+_is_one_name = re.compile(r"\w\S*").fullmatch
 
 
 def sheet_from_rows(
@@ -105,6 +107,8 @@ def _body(
 
 
 def _is_lone_text(cells: list[str]) -> bool:
+    if len(cells) == 1 and _is_one_name(cells[0]):  # a row that was cut short
+        return False
     return _filled(cells) == 1 and not any(map(is_number, cells))
 
 

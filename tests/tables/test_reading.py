@@ -124,6 +124,7 @@ def test_a_class_named_total_is_still_a_class(tmp_path):
     [
         ("name,loc,cc\nA,1,2\n\nB,3\nC,5,6\n", "line 4 has 2 cells, but the header has 3"),
         ("name,loc,cc\nA,1,2\nB,3,4,5\nC,5,6\n", "line 3 has 4 cells"),
+        ("name,loc,cc\nA,1,2\nB,3,4\norg.cut.Sho", "line 4 has 1 cell,"),
         ("name,loc,cc\nA,1,2\nB\nC,5,6\n", "line 3 has 1 cell,"),
         ('name,loc,cc\nA,1,2\nB,1,2\nC,"3,4\nD,5,6\n', "line 4 has 2 cells"),
         ("name,loc,cc\nA,1,2\nB,lots,4\nC,5,6\n", "line 3, column 'loc': 'lots' is not a number"),
