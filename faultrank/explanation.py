@@ -73,6 +73,7 @@ class Explanation:
     uses: list[Neighbour]  # riskiest first
     used_by: list[Neighbour]
     method_groups: list[list[str]]  # no group shares a field with another
+    engine: str | None = None  # which one read it; given with a compilation database only
 
 
 def explain_name(analysis: Analysis, name: str) -> tuple[Explanation, Ranking]:
@@ -126,6 +127,7 @@ class Explainer:
             uses=self._neighbours(project.uses(row)) if is_class else [],
             used_by=self._neighbours(project.used_by(row)) if is_class else [],
             method_groups=self._method_groups(row) if is_class else [],
+            engine=self._table["engine"][row] if "engine" in self._table else None,
         )
 
     @cached_property

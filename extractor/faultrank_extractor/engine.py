@@ -1,6 +1,6 @@
 """Source bytes in, facts out: the work that is spread over processes and cached."""
 
-from types import ModuleType
+from typing import Protocol
 
 from faultrank_extractor import facts
 from faultrank_extractor.cpp import front_end as cpp
@@ -10,8 +10,16 @@ from faultrank_extractor.python import front_end as python
 from faultrank_extractor.reading.batch import Batch
 from faultrank_extractor.reading.comments import read_comments
 from faultrank_extractor.reading.measure import measure
+from faultrank_extractor.reading.structure import Structure
 
-_FRONT_ENDS = {"cpp": cpp, "python": python}
+
+class FrontEnd(Protocol):
+    def decode(self, source: bytes) -> str: ...
+
+    def find_structure(self, batch: Batch) -> Structure: ...
+
+
+_FRONT_ENDS: dict[str, FrontEnd] = {"cpp": cpp, "python": python}
 
 
 def read_batch(language: str, sources: list[bytes]) -> list[bytes]:
@@ -20,17 +28,21 @@ def read_batch(language: str, sources: list[bytes]) -> list[bytes]:
 
 
 def read_sources(language: str, sources: list[bytes]) -> list[FileFacts]:
+    return read_with(_FRONT_ENDS[language], sources)
+
+
+def read_with(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]:
     try:
-        return _read_together(_FRONT_ENDS[language], sources)
+        return _read_together(front_end, sources)
     except (LimitError, UnicodeError, SyntaxError, LookupError) as error:
         if len(sources) == 1:
             return [FileFacts(problem=str(error))]
     # Halve the batch until the file that cannot be read stands alone.
     half = len(sources) // 2
-    return read_sources(language, sources[:half]) + read_sources(language, sources[half:])
+    return read_with(front_end, sources[:half]) + read_with(front_end, sources[half:])
 
 
-def _read_together(front_end: ModuleType, sources: list[bytes]) -> list[FileFacts]:
+def _read_together(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]:
     if not sources:
         return []
     if max(map(len, sources)) > MAX_FILE_BYTES:

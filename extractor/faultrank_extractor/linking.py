@@ -54,6 +54,10 @@ class Linker(ABC):
     def share_lookups(self, stand_in: Ints) -> None:
         """Point each unit at another in which all names mean the same, to save looking twice."""
 
+    def resolved_uses(self) -> Iterable[tuple[int, LinkedClass]]:
+        """The classes that units are known to use, without looking any name up."""
+        return ()
+
     def nearest(self, file: int, candidates: Iterable[int]) -> int:
         """Of several files, the one whose path begins most like this file's."""
         files = self.units.files

@@ -84,12 +84,15 @@ class Project:
         users, used = self._uses
         return list(map(int, users[used == class_row]))
 
+    def _linker_type(self, language: str) -> type[Linker]:
+        return _LINKERS[language]
+
     @cached_property
     def _linkers(self) -> dict[str, Linker]:
         linkers = {}
         for language in sorted({file.language for file in self.files}):
             files = [number for number, file in enumerate(self.files) if file.language == language]
-            linkers[language] = _LINKERS[language](self.units, files, self._root_name)
+            linkers[language] = self._linker_type(language)(self.units, files, self._root_name)
             linkers[language].link()
         return linkers
 

@@ -19,6 +19,8 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     population = counted(explanation.out_of, explanation.level)
     yield f"Rank {explanation.rank:,} of {population}, {_verdict(explanation.flagged)}"
     yield from _indented(explanation.reasons)
+    if explanation.engine:
+        yield f"Read by {explanation.engine}"
     for section in (_methods, _coupling, _groups, _commits, _votes, _metrics):
         if lines := section(explanation):
             yield from ("", heading(lines[0]), *_indented(lines[1:]))

@@ -28,7 +28,8 @@ def ranking_lines(ranking: Ranking, rows: Sequence[int]) -> Iterator[str]:
 def _entry(ranking: Ranking, row: int, cells: int) -> Iterator[str]:
     table = ranking.table
     name = shorten(table["name"][row], cells)
-    place = shorten(f"{table['path'][row]}:{table['line'][row]}", cells)
+    engine = f" ({table['engine'][row]})" if "engine" in table else ""
+    place = shorten(f"{table['path'][row]}:{table['line'][row]}{engine}", cells)
     if ranking.level == "file":
         yield heading(place)
     elif width(f"{name}  {place}") <= cells:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from faultrank.analysis import describe_left_out, open_reader
+from faultrank.analysis import describe_left_out, open_reader, without_database
 from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed, plural
 from faultrank_extractor.errors import InputError
@@ -102,7 +102,9 @@ def open_survey(
         raise InputError(f"last must be at least 1, not {last}")
     location = locate(path, in_history=True)
     settings = load_settings(location, options)
+    remarks = without_database(settings, options)
     patterns = [tags] if isinstance(tags, str) else tags
     found = find_releases(repository_of(location), patterns, last, pre_releases)
+    found.notes.extend(remarks)
     with open_reader(settings) as reader:
         yield Survey(location, found, settings, reader, settings.level or "class")

@@ -1,11 +1,16 @@
 """The C++ front end: from a batch's text to its structure."""
 
+from collections.abc import Callable
+
+import numpy as np
 import webencodings
 
-from faultrank_extractor.arrays import ints
+from faultrank_extractor.arrays import covered
 from faultrank_extractor.cpp.bodies import Bodies
+from faultrank_extractor.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.cpp.declarations import find_declarations
 from faultrank_extractor.cpp.preprocessor import Preprocessor
+from faultrank_extractor.cpp.roles import find_references, find_roles
 from faultrank_extractor.cpp.scanner import Scan
 from faultrank_extractor.cpp.syntax import tokenize
 from faultrank_extractor.reading.batch import Batch
@@ -18,24 +23,28 @@ def decode(source: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def find_structure(batch: Batch) -> Structure:
+def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None = None) -> Structure:
+    """`revise` may correct the declarations before the bodies are read."""
     scan = Scan(batch)
     preprocessor = Preprocessor(tokenize(batch, scan), scan)
     tokens, partner = pair_brackets(preprocessor.tokens, braces_are_blocks=True)
     declared = find_declarations(tokens, partner, preprocessor)
-    bodies = Bodies(tokens, partner, declared)
+    if revise:
+        revise(declared)
+    bodies = Bodies(declared)
     units = declared.units.finish()
+    unit_of = units.innermost()
     block_starts, block_ends = bodies.control_blocks()
     return Structure(
         tokens=tokens,
         units=units,
-        unit_of=units.innermost(),
-        roles=bodies.roles(),
+        unit_of=unit_of,
+        roles=find_roles(declared, bodies, unit_of),
         code_lines=preprocessor.code_lines,
         statements=bodies.statements(block_starts),
         decisions=bodies.decisions(),
         block_starts=block_starts,
         block_ends=block_ends,
-        references=bodies.references(),
-        comments=ints([]),
+        references=find_references(declared),
+        comments=np.flatnonzero(covered(*sorted_pairs(declared.repeats), len(tokens))),
     )

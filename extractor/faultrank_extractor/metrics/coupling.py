@@ -24,6 +24,8 @@ def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
             for unit, name in _class_mentions(members, linker)
             for used in linker.classes_named(unit, name)
         ]
+        resolved = linker.resolved_uses()
+        pairs += [row_of[unit] * count + used.row for unit, used in resolved if row_of[unit] >= 0]
     users, used = np.divmod(distinct(ints(pairs)), max(count, 1))
     return users[users != used], used[users != used]
 
