@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import subprocess
 import sys
@@ -87,6 +88,10 @@ class Outcome:
         """The rows of a successful run's CSV."""
         assert self.code == 0, self.err
         return list(csv.DictReader(io.StringIO(self.out)))
+
+    @property
+    def json(self):
+        return json.loads(self.out)
 
     def column(self, name):
         return [row[name] for row in self.rows]

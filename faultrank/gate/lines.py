@@ -42,15 +42,15 @@ class Ignores:
         (content,) = self._trees.snapshot.read([entry])
         lines = content.splitlines() if isinstance(content, bytes) else []
         inner = np.flatnonzero(units.file == file)[1:]
-        first, head, last = units.counts[[Count.FIRST_LINE, Count.LINE, Count.LAST_LINE]][:, inner]
+        first, last = units.counts[[Count.FIRST_LINE, Count.LAST_LINE]][:, inner]
         for line in source.facts.ignore_lines:
             code = line
             while code <= len(lines) and _COMMENT_OR_BLANK.match(lines[code - 1]):
                 code += 1
-            is_closing = (first < line) & (line <= last) & (last < code)
-            below = inner[(first <= code) & (code <= head)]
+            is_decorator = code <= len(lines) and lines[code - 1].lstrip().startswith(b"@")
+            below = inner[first >= code if is_decorator else first == code]
             around = inner[(first <= line) & (line <= last)]
-            yield from (below[:1] if len(below) and not is_closing.any() else around[-1:]).tolist()
+            yield from (below[:1] if len(below) else around[-1:]).tolist()
 
 
 def changed_line(trees: Trees, path: str, path_before: str | None, head: int, span: range) -> int:

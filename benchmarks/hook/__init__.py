@@ -1,0 +1,1 @@
+"""How often `faultrank check` blocks real commits, and how long it takes."""

@@ -1,0 +1,104 @@
+"""python -m benchmarks.hook.timing CHECKOUT... [--rounds N]"""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import click
+
+import faultrank
+
+_FILES_PER_COMMIT = 3
+# New branches in each file, and the exit code that they must give.
+_COMMITS = {"passing": (2, 0), "blocked": (100, 1)}
+_IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+
+
+class Timing(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def time_check(clone: Path, cache: Path, expected_code: int) -> Timing:
+    """The whole process, with the git commands and workers that it starts."""
+    variables = os.environ | {"FAULTRANK_CACHE_DIR": str(cache)}
+    command = [sys.executable, "-P", "-m", "faultrank", "check"]
+    cpu, start = _cpu_of_children(), time.perf_counter()
+    done = subprocess.run(command, cwd=clone, env=variables, capture_output=True, text=True)
+    timing = Timing(time.perf_counter() - start, _cpu_of_children() - cpu)
+    if done.returncode != expected_code:
+        raise click.ClickException(f"exit {done.returncode}: {done.stdout}{done.stderr}")
+    return timing
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def heaviest_files(checkout: Path) -> Iterator[Any]:
+    """The most complex function of each file, the worst first: the slowest files to check."""
+    functions = faultrank.metrics(checkout, rev="HEAD", level="function")
+    return functions.sort_values("cc", ascending=False).drop_duplicates("path").itertuples()
+
+
+def add_function(clone: Path, beside: Any, branches: int) -> None:
+    """In C++, it is one more out-of-line method of the same class."""
+    if beside.language == "python":
+        body = "".join(f"    if value == {n}:\n        return {n}\n" for n in range(branches))
+        text = f"\n\ndef added(value):\n{body}"
+    else:
+        body = "".join(f"  if (value == {n}) return {n};\n" for n in range(branches))
+        owner = "".join(beside.name.rpartition("::")[:2])
+        text = f"\nint {owner}Added(int value) {{\n{body}  return -1;\n}}\n"
+    with (clone / beside.path).open("a") as file:
+        file.write(text)
+
+
+def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Timing]]:
+    clone, cache = scratch / "clone", scratch / "cache"
+    subprocess.run(["git", "clone", "--quiet", "--shared", checkout, clone], check=True)
+
+    def git(*arguments: str) -> None:
+        subprocess.run(["git", "-C", clone, *_IDENTITY, *arguments], check=True)
+
+    timings: dict[str, list[Timing]] = defaultdict(list)
+    files = heaviest_files(clone)
+    for _ in range(rounds):
+        for kind, (branches, code) in _COMMITS.items():
+            for _ in range(_FILES_PER_COMMIT):
+                add_function(clone, next(files), branches)
+            git("add", "--update")
+            if cache.exists():
+                timings[f"{kind}, HEAD has moved"].append(time_check(clone, cache, code))
+            else:
+                timings["cold cache"].append(time_check(clone, cache, code))
+            timings[f"{kind}, run again"].append(time_check(clone, cache, code))
+            git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", kind)
+    return timings
+
+
+@click.command()
+@click.argument("checkouts", nargs=-1, required=True, type=click.Path(True, path_type=Path))
+@click.option("--rounds", default=6, show_default=True, type=click.IntRange(min=2))
+def main(checkouts: tuple[Path, ...], rounds: int) -> None:
+    """Time `faultrank check` on three-file commits, in a temporary clone of each checkout."""
+    click.echo("| Project | Run | Median s | Slowest s | Median CPU s |\n" + "|---" * 5 + "|")
+    for checkout in checkouts:
+        with TemporaryDirectory() as scratch:
+            for run, timings in sorted(measure(checkout, Path(scratch), rounds).items()):
+                walls, cpus = zip(*timings, strict=True)
+                figures = " | ".join(f"{s:.2f}" for s in (median(walls), max(walls), median(cpus)))
+                click.echo(f"| {checkout.resolve().name} | {run} | {figures} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""The verdict is that of a full recomputation, whatever the cache holds."""
+
+import random
+
+import numpy as np
+
+import faultrank
+from hook_support import cpp_class, cpp_methods, stage
+
+
+def percentile(values, percent):
+    return np.percentile(values[values > 0], percent, method="lower")
+
+
+def test_verdicts_along_a_history_with_jumps(store):
+    chance = random.Random(6)
+    commits, blocked = [store.commit()], 0
+    for step in range(12):
+        if step % 4 == 3:
+            store.git("reset", "--quiet", "--hard", chance.choice(commits))
+        before = faultrank.metrics(store.path, cache=False).set_index("name")["wmc"]
+        complexities = faultrank.metrics(store.path, cache=False, level="function")["cc"]
+        owner = f"Part{chance.randrange(4)}"
+        methods = cpp_methods(owner, chance.randint(1, 4), chance.randint(5, 40))
+        source = "namespace store {\n" + methods.replace("Extra", f"Extra{step}x") + "}\n"
+        namesake = cpp_class(owner, f"other{step}", cc=chance.randint(1, 20))
+        stage(store, namesake | {f"include/store/more{step}.inl": source})
+
+        verdict = faultrank.check(store.path)
+        assert verdict == faultrank.check(store.path, cache=False)
+        assert verdict.limits["cpp"]["cc"] == max(20, percentile(complexities, 98))
+        after = faultrank.metrics(store.path, cache=False).set_index("name")["wmc"]
+        for finding in verdict.findings:
+            if finding.level == "class":
+                blocked += 1
+                assert finding.before == before.get(finding.name)
+                assert finding.after == after[finding.name]
+        commits.append(store.commit())
+    assert blocked
+
+
+def test_class_limit_is_the_percentile_of_the_metrics_table(store):
+    for n in range(5):
+        store.write(cpp_class(f"Heavy{n}", cc=20 + n))
+    store.commit()
+    weights = faultrank.metrics(store.path)["wmc"]
+    stage(store, cpp_class("Added"))
+    assert faultrank.check(store.path).limits["cpp"]["wmc"] == percentile(weights, 95) > 50

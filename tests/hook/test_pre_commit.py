@@ -1,0 +1,67 @@
+"""The published hook and the one that `init` configures, under the real pre-commit."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+import yaml
+
+from hook_support import function, stage
+from support import ROOT, Repo
+
+CONFIG = ".pre-commit-config.yaml"
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+
+
+def run(repo, *command):
+    done = subprocess.run(
+        command, cwd=repo.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    return done.returncode, done.stdout
+
+
+def pre_commit(repo, *arguments):
+    return run(repo, sys.executable, "-m", "pre_commit", *arguments)
+
+
+def commit(repo, *options):
+    identity = ("-c", "user.name=Tester", "-c", "user.email=tester@example.com")
+    return run(repo, "git", *identity, "commit", "--message", "Try", *options)
+
+
+def test_hook_added_by_init(app, cli):
+    app.write({CONFIG: "repos: []\n"})
+    assert "pre-commit install" in cli("init", app).out
+    app.commit()
+    assert pre_commit(app, "install")[0] == 0
+    app.write({"app/part1.py": function("parse", 31)})
+    code, said = commit(app, "--all")
+    assert (code, "New function parse has cc 31" in said) == (1, True)
+    app.write({"app/part1.py": function("parse", 31, head="  # faultrank: ignore")})
+    assert commit(app, "--all")[0] == 0
+
+
+def test_published_hook(app, tmp_path):
+    # Its environment is this one: pre-commit's own would need the network.
+    manifest = (ROOT / ".pre-commit-hooks.yaml").read_text()
+    published = Repo.create(tmp_path / "published")
+    revision = published.commit({".pre-commit-hooks.yaml": manifest})
+    hooks = [{"id": "faultrank", "language": "system"}]
+    config = {"repos": [{"repo": str(published), "rev": revision, "hooks": hooks}]}
+    base = app.commit({CONFIG: yaml.safe_dump(config)})
+
+    code, said = pre_commit(app, "run", "--all-files")
+    assert (code, "nothing to compare" in said) == (0, True)
+    stage(app, {"app/new.py": function("parse", 31)})
+    code, said = pre_commit(app, "run")
+    assert (code, said.count("New function parse")) == (1, 1)
+    app.commit()
+    code, said = pre_commit(app, "run", "--from-ref", base, "--to-ref", "HEAD")
+    assert (code, said.count("New function parse")) == (1, 1)

@@ -1,0 +1,178 @@
+"""What blocks a commit."""
+
+import pytest
+
+import faultrank
+from hook_support import (
+    LEGACY_CLASS,
+    cpp_class,
+    cpp_function,
+    cpp_methods,
+    cpp_project,
+    function,
+    method,
+    stage,
+)
+
+
+def found(repo, files, **options):
+    stage(repo, files)
+    return [(f.name, f.before, f.after) for f in faultrank.check(repo.path, **options).findings]
+
+
+def test_finding_says_where_how_much_and_what_to_do(app, cli):
+    stage(app, {"app/new.py": "import os\n" + function("parse", 31)})
+    outcome = cli("check", app)
+    assert outcome.code == 1
+    assert outcome.out.splitlines() == [
+        "app/new.py:2: New function parse has cc 31; the limit is 20.",
+        "  That is above 99% of the project's functions. This change writes 30 branches in it.",
+        "  Split it into smaller functions, or accept it with `# faultrank: ignore` at "
+        "app/new.py:2.",
+        "faultrank: 1 finding in 1 changed file.",
+    ]
+
+
+def test_pass_is_one_line(app, cli):
+    stage(app, {"app/new.py": function("parse", 15)})
+    outcome = cli("check", app)
+    assert (outcome.code, outcome.out + outcome.err) == (0, "faultrank: passed, 1 changed file.\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_blocked"),
+    [
+        (1, 22, False),
+        (1, 23, True),
+        (13, 23, True),
+        (14, 23, False),
+        (60, 69, False),
+        (60, 70, True),
+        (150, 165, False),
+        (150, 166, True),
+        (60, 40, False),
+    ],
+)
+def test_function_must_grow_by_a_step_and_pass_the_tolerance(app, before, after, is_blocked):
+    app.commit({"app/new.py": function("parse", before)})
+    expected = [("parse", before, after)] * is_blocked
+    assert found(app, {"app/new.py": function("parse", after)}) == expected
+
+
+def test_limit_follows_the_project_as_it_was(app):
+    heavy = {f"app/heavy{n}.py": function(f"heavy{n}", 45) for n in range(6)}
+    assert len(found(app, heavy)) == 6
+    app.commit()
+    assert found(app, {"app/new.py": function("parse", 45)}) == []
+    assert faultrank.check(app.path).limits == {"python": {"wmc": 50, "cc": 45}}
+
+
+def test_heavy_class_that_gets_clearly_worse_names_the_method(app):
+    grown = LEGACY_CLASS + method("small", 10) + method("large", 18)
+    assert found(app, {"app/hub.py": grown}) == [("Hub", 120, 148)]
+    (finding,) = faultrank.check(app.path).findings
+    assert (finding.method, finding.method_written) == ("Hub.large", 17)
+    assert grown.splitlines()[finding.line - 1] == "    def large(self):"
+
+
+def test_out_of_line_methods_count_for_a_class_in_untouched_files(store):
+    extra = '#include "store/builder.h"\nnamespace store {\n' + cpp_methods("Builder", 10, 8) + "}"
+    assert found(store, {"src/more.cc": extra}) == [("store::Builder", 36, 116)]
+    (finding,) = faultrank.check(store.path).findings
+    assert (finding.path, finding.line) == ("src/more.cc", 3)
+    assert (finding.defined_in, finding.defined_at) == ("include/store/builder.h", 2)
+
+
+def test_namesakes_macros_and_distant_usings_are_linked_as_in_metrics(store):
+    store.commit(
+        cpp_class("Builder", "net", cc=2)
+        | {
+            "config.h": "#define OPEN_STORE namespace store {\n#define CLOSE_STORE }\n",
+            "src/macro.cc": "OPEN_STORE\n" + cpp_function("Builder::Open", 5) + "CLOSE_STORE\n",
+            "using.h": '#include "store/builder.h"\nusing namespace store;\n',
+            "common.h": '#include "using.h"\n',
+        }
+    )
+    findings = found(store, {"src/more.cc": '#include "common.h"\n' + cpp_methods("Builder", 5, 8)})
+    measured = faultrank.metrics(store.path).set_index("name")["wmc"]
+    assert findings == [("store::Builder", 41, measured["store::Builder"])]
+    assert measured["store::Builder"] == 81
+
+
+def test_deleting_other_code_buys_nothing(app):
+    files = {"app/tangle.py": function("parse", 31)}
+    assert found(app, files) == [("parse", None, 31)]
+
+
+def test_a_copy_is_new_code(app):
+    assert found(app, {"app/copy.py": function("tangle", 60)}) == [("tangle", None, 60)]
+
+
+def test_a_move_does_not_hide_growth(app):
+    files = {"app/tangle.py": None, "lib/knot.py": function("knot", 80, "tangle")}
+    assert found(app, files) == [("knot", 60, 80)]
+
+
+def test_tests_generated_and_excluded_files_are_not_judged(app):
+    files = {
+        "tests/test_parse.py": function("test_parse", 50),
+        "app/tables.py": "# @generated\n" + function("lookup", 50),
+        "legacy/old.py": function("old", 50),
+        "faultrank.toml": 'exclude = ["legacy/"]',
+    }
+    assert found(app, files) == []
+    assert len(found(app, {}, default_excludes=False)) == 2
+
+
+def test_each_language_has_its_own_limits(app):
+    app.commit(cpp_project() | {f"src/h{n}.cc": cpp_function(f"H{n}", 45) for n in range(6)})
+    files = {"src/new.cc": cpp_function("Parse", 40), "app/new.py": function("parse", 40)}
+    assert found(app, files) == [("parse", None, 40)]
+
+
+def test_first_commit_and_tiny_project_pass_and_say_why(repo, cli):
+    stage(repo, {"a.py": function("first", 90)})
+    outcome = cli("check", repo)
+    assert (outcome.code, "no commit yet" in outcome.out) == (0, True)
+    repo.commit()
+    stage(repo, {"b.py": function("second", 120)})
+    outcome = cli("check", repo)
+    assert (outcome.code, "too few to learn limits from" in outcome.out) == (0, True)
+
+
+def test_tolerance_and_warn_only_are_settings(app, cli):
+    stage(app, {"app/new.py": function("parse", 31), "faultrank.toml": "tolerance = 60"})
+    assert cli("check", app).code == 0
+    assert cli("check", app, "--tolerance", "50").code == 1
+    app.write({"faultrank.toml": "warn-only = true"})
+    outcome = cli("check", app)
+    assert (outcome.code, "parse has cc 31" in outcome.out) == (0, True)
+    app.write({"faultrank.toml": "tolerance = -1"})
+    assert "tolerance cannot be -1" in cli("check", app).refusal
+
+
+@pytest.mark.parametrize(
+    ("source", "is_ignored"),
+    [
+        (function("parse", 31, head="  # faultrank: ignore"), True),
+        ("# faultrank: ignore\n# It mirrors the grammar.\n@cache\n" + function("parse", 31), True),
+        ("@retry(  # faultrank: ignore\n    3\n)\n" + function("parse", 31), True),
+        (function("parse", 31, head="\n    # faultrank: ignore"), True),
+        (function("other", 1, head="  # faultrank: ignore") + function("parse", 31), False),
+        ("def other(): pass  # faultrank: ignore\n" + function("parse", 31), False),
+        ("# faultrank: ignore\nimport os\n" + function("parse", 31), False),
+        (function("parse", 31, head='\n    log("faultrank: ignore")'), False),
+        ("class New:  # faultrank: ignore\n" + method("one", 40) + method("two", 40), True),
+        ("class New:\n    # faultrank: ignore\n" + method("one", 80) + method("two", 9), True),
+        ("class New:\n    # faultrank: ignore\n" + method("one", 80) + method("two", 40), False),
+    ],
+)
+def test_ignore_comment(app, source, is_ignored):
+    assert (found(app, {"app/new.py": source}) == []) == is_ignored
+
+
+def test_ignore_comment_in_a_header_covers_out_of_line_methods(store):
+    header, source = "include/store/builder.h", "src/store/builder.cc"
+    files = cpp_project()
+    store.commit({header: files[header].replace("class", "// faultrank: ignore\nclass")})
+    assert found(store, {source: files[source] + cpp_methods("Builder", 3, 40)}) == []
