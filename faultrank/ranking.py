@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from faultrank.analysis import Analysis
 from faultrank.history.activity import Activity, measure_activity
 from faultrank.reasons import Reasons
+from faultrank.settings import TRAINED, Settings
 from faultrank.wording import counted, plural
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.project import Project, Table
@@ -75,9 +76,7 @@ def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
     """Rank a level: the one given, else that of the settings, else classes if there are enough."""
     project, settings = analysis.project, analysis.settings
     level, notes = _choose_level(project, level or settings.level)
-    table = project.table(level)
-    metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[level]])
-    prediction = predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
+    prediction = _predict(project.table(level), level, settings)
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
     risk, flagged = prediction.risk, prediction.flagged
@@ -91,6 +90,20 @@ def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
     return Ranking(
         project, level, settings.predictor, prediction, activity, risk, flagged, order, notes
     )
+
+
+def _predict(table: Table, level: str, settings: Settings) -> Prediction:
+    if settings.predictor != TRAINED:
+        metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[level]])
+        return predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
+    if settings.train is None:
+        raise InputError(
+            f"{TRAINED} learns from labels: run `faultrank backtest --export fixes.csv`, "
+            "then add `--train fixes.csv`"
+        )
+    from faultrank.training import predict_trained
+
+    return predict_trained(TRAINED, settings.train, table, level)
 
 
 def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]:

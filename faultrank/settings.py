@@ -18,14 +18,19 @@ from faultrank_extractor.sources.selection import Rules
 from faultrank_extractor.sources.snapshots import repository_of
 from faultrank_predictor.methods import PREDICTORS
 
+TRAINED = "kdc"
+RANKERS = (*PREDICTORS, TRAINED)
+
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """The defaults, and the schema of the settings file, where keys have hyphens."""
 
     level: str | None = None  # classes, unless the project has too few
     predictor: str = "consensus"
+    train: Any = None  # for kdc: a labelled table's file, or a DataFrame
     cutoff: Annotated[int, msgspec.Meta(ge=10, le=90)] = 50
     top: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    budget: Annotated[int, msgspec.Meta(ge=1)] | None = None  # lines of code
     history: bool = True
     language: tuple[str, ...] = LANGUAGES
     include: tuple[str, ...] = ()
@@ -47,7 +52,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return Rules(self.language, self.include, self.exclude, self.default_excludes)
 
 
-_CHOICES = {"level": LEVELS, "predictor": PREDICTORS, "language": LANGUAGES}
+_CHOICES = {"level": LEVELS, "predictor": RANKERS, "language": LANGUAGES}
 _LISTS = ("language", "include", "exclude", "notes")
 
 
@@ -61,6 +66,8 @@ def load_settings(
     saved = _saved_settings(location, revision)
     given = _checked(options, where="")
     given["exclude"] = (*saved.get("exclude", ()), *given.get("exclude", ()))
+    if "train" in given and given.setdefault("predictor", TRAINED) != TRAINED:
+        raise InputError(f"{given['predictor']} uses no labels, so it has no use for --train")
     return Settings(**(saved | given))
 
 
@@ -74,10 +81,17 @@ def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
             exists = stored is not None if commit else file.is_file()
             if exists and (table := _read_table(file, stored)) is not None:
                 saved = _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
-                if database := saved.get("compile_commands"):
-                    saved["compile_commands"] = str(file.parent / os.path.expanduser(database))
-                return saved
+                return saved | _files_named(saved, file.parent)
     return {}
+
+
+def _files_named(saved: dict[str, Any], folder: Path) -> dict[str, str]:
+    """A settings file names other files from its own folder."""
+    return {
+        key: str(folder / os.path.expanduser(str(saved[key])))
+        for key in ("compile_commands", "train", "fixes")
+        if saved.get(key) and saved[key] not in ("commits", "notes")
+    }
 
 
 def _stored_file(location: Location, name: str) -> bytes | None:

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from faultrank.options import Callback, Decorator
+from faultrank.settings import RANKERS
 from faultrank_extractor.languages import LANGUAGES
 from faultrank_extractor.registry import LEVELS
-from faultrank_predictor.methods import PREDICTORS
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -44,7 +44,10 @@ compile_commands_option = click.option(
 level_option = click.option("--level", type=_choice(LEVELS), help="[default: class]")
 
 ranking_options = together(
-    click.option("--predictor", type=_choice(PREDICTORS), help="[default: consensus]"),
+    click.option("--predictor", type=_choice(RANKERS), help="[default: consensus]"),
+    click.option(
+        "--train", metavar="TABLE", help="Labels for kdc, such as `backtest --export` writes."
+    ),
     click.option(
         "--cutoff",
         type=click.IntRange(10, 90),

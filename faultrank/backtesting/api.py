@@ -1,6 +1,5 @@
 """`faultrank.backtest`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,16 +15,14 @@ def backtest(
     tags: str | Sequence[str] = (),
     last: int | None = None,
     pre_releases: bool = False,
-    fixes: Path | str | None = None,
     **options: Any,
 ) -> Backtest:
     """Rank past releases as they were, and hold each ranking against the fixes that followed.
 
-    `fixes` is "commits", "notes", or a file that lists them.
+    The option `fixes` is "commits", "notes", or a file that lists them.
     """
     if last is not None and last < 1:
         raise InputError(f"last cannot be {last}: it is a number of releases")
-    options["fixes"] = fixes and os.fspath(fixes)
     return run_backtest(
         path, options, [tags] if isinstance(tags, str) else tags, last, pre_releases
     )

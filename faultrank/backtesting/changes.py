@@ -11,6 +11,7 @@ from faultrank_extractor.extraction import row_path
 from faultrank_extractor.facts import Count, FileFacts
 from faultrank_extractor.languages import language_of
 from faultrank_extractor.reader import Reader
+from faultrank_extractor.sources.blobs import Unreadable
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.snapshots import Entry, StoredSnapshot
 from faultrank_extractor.units import SourceFile, UnitTable
@@ -32,14 +33,18 @@ Code = Counter[tuple[int, int]]  # a class's row, and a hash of its code in one 
 
 def read_code(
     location: Location, entries: Sequence[Entry], classes: ClassIndex, reader: Reader
-) -> dict[Entry, Code | None]:
-    """The code of the known classes in each version of a file; None if it cannot be read."""
+) -> dict[Entry, Code | Unreadable]:
+    """The code of the known classes in each version of a file."""
     snapshot = StoredSnapshot(location, list(entries))
     languages = {entry: language for entry in entries if (language := language_of(entry.path))}
     facts = reader.read(snapshot, languages)
-    code: dict[Entry, Code | None] = dict.fromkeys(entries)
+    code: dict[Entry, Code | Unreadable] = {}
     for entry, source in zip(entries, snapshot.read(entries), strict=True):
-        if isinstance(source, bytes) and (facts[entry].counts or not facts[entry].problem):
+        if isinstance(source, Unreadable):
+            code[entry] = source
+        elif facts[entry].problem and not facts[entry].counts:
+            code[entry] = Unreadable(facts[entry].problem)
+        else:
             file = SourceFile(row_path(entry.path), languages[entry], facts[entry])
             code[entry] = _code_of_classes(file, source, classes)
     return code

@@ -15,6 +15,7 @@ from faultrank.backtesting.windows import Window
 from faultrank_extractor.extraction import extract, row_path
 from faultrank_extractor.languages import language_of
 from faultrank_extractor.matching import match_rows
+from faultrank_extractor.sources.blobs import MISSING, Unreadable
 from faultrank_extractor.sources.git import Repository, split_fields
 from faultrank_extractor.sources.snapshots import Entry, take_snapshot
 
@@ -53,12 +54,12 @@ class CommitFixes(FixSource):
         touched = {entry for fix in fixes for entry in chain(*fix)}
         entries = sorted(entry for entry in touched if row_path(entry.path) in classes.paths)
         code = read_code(self.location, entries, classes, self.reader)
-        unread = {entry.path for entry in entries if code[entry] is None}
-        self.lacking |= unread
+        self.lacking.update(entry.path for entry in entries if code[entry] == MISSING)
         counts = Counter[int]()
         for fix in fixes:
+            unread = {e.path for e in chain(*fix) if isinstance(code.get(e), Unreadable)}
             before, after = (
-                [found for entry in side if entry.path not in unread and (found := code.get(entry))]
+                [c for e in side if e.path not in unread and isinstance(c := code.get(e), Counter)]
                 for side in fix
             )
             counts.update(changed_rows(before, after))

@@ -15,23 +15,32 @@ _NOT_FIX = r"""\b( typos? | spell\w* | grammar | doc(s|strings?|umentation)? | c
     | typing | type\ (hints?|annotations?) | style | formatting | whitespace | indentation
     | (unit.?)?tests? | flaky | coverage | ci | builds? | cmake | compil(e|er|ing|ation)
     | warnings? | unused )\b"""
+# A body speaks of much else, so it takes more. "Fixes #12" also closes requests for features.
+_FIX_IN_BODY = r"""\A(?! (\[.*?\]\s*|\w+:\s)? (add|support|implement|introduce|allow|enable
+        | deprecate|remove|refactor|rename|update|bump|feat)(s|ed)?\b )
+    (?s:.*?) ( \bfix(e[sd])?:?\ +(\#|https?:) | \bsolution:\ fix
+        | \bfix(e[sd])?\ (\w+\ ){0,2}(bug|issue|problem|regression|crash|leak|race) )"""
 
 
 @dataclass(frozen=True)
 class FixRule:
     fix: re.Pattern[str]
+    fix_in_body: re.Pattern[str]  # is given the whole message
     not_fix: re.Pattern[str]
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
         return cls(
             _compile("fix-pattern", settings.fix_pattern, _FIX),
+            _compile("fix-pattern", settings.fix_pattern, _FIX_IN_BODY),
             _compile("not-fix-pattern", settings.not_fix_pattern, _NOT_FIX),
         )
 
-    def accepts(self, headline: str, details: str = "") -> bool:
-        """Only the headline can rule a fix out: the details of a real one often mention tests."""
-        says_fix = self.fix.search(headline) or self.fix.search(details)
+    def accepts(self, headline: str, body: str = "") -> bool:
+        """Only the headline can rule a fix out: the body of a real one often mentions tests."""
+        says_fix = self.fix.search(headline) or (
+            body and self.fix_in_body.search(f"{headline}\n{body}")
+        )
         return bool(says_fix) and not self.not_fix.search(headline)
 
 

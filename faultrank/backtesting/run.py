@@ -16,13 +16,18 @@ from faultrank.ranking import rank_project
 from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.git import GitError, Repository
+from faultrank_extractor.sources.blobs import MISSING
+from faultrank_extractor.sources.completeness import (
+    REPAIR,
+    explaining_missing_trees,
+    refuse_partial_clone,
+)
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.releases import find_releases
 from faultrank_extractor.sources.snapshots import repository_of, take_snapshot
 
 RELEASES_TESTED = 5
-_MEND = "run `git fsck`, then fetch or clone afresh"
+_PAST = "its past commits"
 
 
 def run_backtest(
@@ -49,14 +54,11 @@ def run_backtest(
     releases = sorted({*wanted, *own}, key=lambda release: (release.version, release.tag))
     with open_reader(settings) as reader:
         source = _source_type(settings)(location, settings, releases, reader, found.notes.copy())
-        try:
+        with explaining_missing_trees(repository, _PAST):
             candidates = source.candidates()
             windows = [source.window(release) for release in (wanted if tags else candidates)]
             chosen = windows if tags else choose_windows(windows, last or RELEASES_TESTED)
             tests = _test_releases(source, chosen, options)
-        except GitError as error:
-            _refuse_partial_clone(repository)
-            raise InputError(f"{error}; an object may be missing: {_MEND}") from error
     notes = source.notes + ([reader.cache.problem] if reader.cache.problem else [])
     backtest = Backtest(source.name, tests, notes)
     if settings.fixes == "commits" and not backtest.is_conclusive:
@@ -86,14 +88,13 @@ def _test_releases(
         else:
             refusals.append(f"{window.release.tag}: {outcome}")
     if source.lacking:
-        _refuse_partial_clone(source.repository)
+        refuse_partial_clone(source.repository, _PAST)
         source.notes.append(
-            f"Some versions of {counted(len(source.lacking), 'file')} could not be read, so their "
-            f"fixes are not counted: {listed(sorted(source.lacking), 3)}. If objects are missing, "
-            f"{_MEND}."
+            f"Git lacks old versions of {counted(len(source.lacking), 'file')}, so fixes may be "
+            f"missed ({listed(sorted(source.lacking), 3)}): {REPAIR}."
         )
     if not tests:
-        _refuse_partial_clone(source.repository)
+        refuse_partial_clone(source.repository, _PAST)
         raise InputError(refusals[-1])
     source.notes += [f"Skipped {refusal}." for refusal in refusals]
     return tests
@@ -106,7 +107,7 @@ def _test_release(
     release = window.release
     snapshot = take_snapshot(source.location, release.commit)
     try:
-        default_order = {**options, "predictor": "consensus", "level": "class"}
+        default_order = {**options, "train": None, "predictor": "consensus", "level": "class"}
         settings = load_settings(source.location, default_order, release.commit)
         past = analyse_snapshot(snapshot, settings, source.reader, for_ranking=True)
         ranking = rank_project(past)
@@ -117,8 +118,10 @@ def _test_release(
             f"{release.tag} is read with the settings that it had, which are not today's: "
             "options such as --exclude apply to every release."
         )
-    source.lacking |= {problem.path for problem in past.problems if not problem.is_partly_read}
-    source.notes += [f"{release.tag}: {remark}" for remark in past.remarks]
+    lacking = [problem for problem in past.problems if problem.reason == MISSING.reason]
+    source.lacking.update(problem.path for problem in lacking)
+    remarks = [*(problem for problem in past.problems if problem not in lacking), *past.remarks]
+    source.notes += [f"{release.tag}: {remark}" for remark in remarks]
     if not window.is_complete:
         source.notes.append(f"{release.tag} is recent: its fixes are known only to {window.until}.")
 
@@ -128,10 +131,3 @@ def _test_release(
     scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}
     table = ranking.columns(ranking.top(None)) | {"fixes": fixes[ranking.order]}
     return ReleaseTest(release.tag, release.commit, window.until, table, scores)
-
-
-def _refuse_partial_clone(repository: Repository) -> None:
-    if b".promisor=true" in repository.run("config", "--local", "--list"):
-        raise InputError(
-            "this partial clone lacks objects that a back-test needs: clone again without --filter"
-        )

@@ -1,0 +1,32 @@
+"""Ranking by a predictor that has learnt from a labelled table, such as a back-test's export."""
+
+import numpy as np
+
+from faultrank.tables.reading import Source
+from faultrank.tables.table import about, load_table
+from faultrank.wording import listed
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.project import Table
+from faultrank_predictor.classifiers import learner_for
+from faultrank_predictor.methods import Prediction
+from faultrank_predictor.percentiles import percentiles
+from faultrank_predictor.supervised import train_and_score
+
+
+def predict_trained(predictor: str, train: Source, table: Table, level: str) -> Prediction:
+    training = load_table(train, name="training table")
+    labels = training.labels()
+    names = [name.casefold() for name in training.metric_names]
+    if foreign := [name for name in names if name not in table]:
+        raise InputError(
+            f"{training.source} has metrics that no {level} has here ({listed(foreign, 3)}): train "
+            f"on faultrank's own {level} metrics, as `backtest --export` writes for classes"
+        )
+    known = ~np.isnan(labels)
+    metrics = np.column_stack([table[name] for name in names]).astype(np.float64)
+    with about(training.source):
+        scores, flagged = train_and_score(
+            learner_for(predictor), training.matrix()[known], labels[known] > 0, metrics
+        )
+    notes = [f"trained {predictor} on {training.source}: {training.summary(labels)}"]
+    return Prediction(percentiles(scores), flagged, notes=(*notes, *training.cautions()))
