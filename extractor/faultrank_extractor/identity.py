@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.arrays import Ints, distinct, ints, total_by
+from faultrank_extractor.arrays import Ints, distinct, find_among, ints, total_by
 from faultrank_extractor.facts import Count
 from faultrank_extractor.project import Project
 from faultrank_extractor.vocabulary import (
@@ -19,6 +19,11 @@ from faultrank_extractor.vocabulary import (
 
 # A row keeps only the words with the lowest hashes: a fair sample, and the same one in every row.
 SAMPLE_SIZE = 128
+# Unrelated code has these in common, and a project of a few files cannot show that.
+_EMPTY_WORDS = (
+    "self cls super __init__ args kwargs None True False Exception object str int len 0 1 "
+    "std string size_t this nullptr NULL true false"
+)
 _SEPARATOR = re.compile(r"::|\.")
 
 
@@ -89,6 +94,9 @@ def _sample_words(
         keys = distinct(rows[wanted] << SYMBOL_BITS | entries[wanted] >> ROLE_BITS)
     if len(keys):
         is_kept = np.ones(len(keys), dtype=np.bool_)
+        is_kept[find_among(keys & SYMBOL_MASK, np.sort(symbols_of(_EMPTY_WORDS.split())))[0]] = (
+            False
+        )
         for end in (0, -1):
             own = symbols_of(name.split("::")[end] for name in local_names)
             is_kept &= keys & SYMBOL_MASK != own[keys >> SYMBOL_BITS]

@@ -14,12 +14,12 @@ from faultrank_extractor.similarity import Likeness, Similarity, Words
 
 # The less else two rows have in common, the more alike their words must be.
 _FOR_SAME_KEY = Likeness(0, 0)
-_FOR_SAME_NAME = Likeness(0.15, 3)
+_FOR_SAME_NAME = Likeness(0.15, 2)
 _FOR_SAME_LOCAL_NAME = Likeness(0.25, 3)
-_FOR_RENAME_IN_PLACE = Likeness(0.4, 5)
-_FOR_RENAME = Likeness(0.4, 10)
+_FOR_RENAME_IN_PLACE = Likeness(0.4, 4)
+_FOR_RENAME = Likeness(0.4, 8)
 _FOR_PURE_RENAME_IN_PLACE = Likeness(1, 3)
-_FOR_PURE_RENAME = Likeness(1, 6)
+_FOR_PURE_RENAME = Likeness(1, 5)
 _LEAST_SHARE_OF_NEIGHBOURS = 1 / 3
 
 

@@ -44,9 +44,9 @@ def diff(
     """A row for each class that changed between two revisions, or one and the working tree."""
     difference = compare_revisions(path, old, new, options)
     _warn(difference.problems)
-    return as_frame(difference.comparison.columns(), difference.notes).convert_dtypes(
-        convert_string=False
-    )
+    frame = as_frame(difference.comparison.columns(), difference.notes)
+    figures = frame.loc[:, "old_rank":].columns
+    return frame.astype(dict.fromkeys(figures, "Int64"))  # whole numbers, though some are missing
 
 
 def trend(

@@ -1,0 +1,155 @@
+"""Time `faultrank metrics --releases` against bca, and measure its memory. Linux only.
+
+    python -m benchmarks.releases ~/src/geant4/source
+
+bca has no cache, so it is timed on a sample of the tags and scaled by bytes. It gets the files that
+faultrank reads, already written to disk.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter, defaultdict
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import click
+
+from faultrank.settings import load_settings
+from faultrank_extractor.sources.location import Location, locate
+from faultrank_extractor.sources.releases import Release, find_releases
+from faultrank_extractor.sources.selection import select
+from faultrank_extractor.sources.snapshots import Entry, repository_of, take_snapshot
+
+_SECONDS_BETWEEN_SAMPLES = 0.25
+_REPEATS = 3
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float  # the peak, over all of its processes together
+
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s wall, {self.cpu:.1f} s CPU, {self.megabytes:,.0f} MB"
+
+
+def run(command: list[str], cache: Path) -> Cost:
+    before, started, peak = os.times(), time.perf_counter(), 0
+    variables = os.environ | {"FAULTRANK_CACHE_DIR": str(cache)}
+    with subprocess.Popen(
+        command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        while process.returncode is None:
+            peak = max(peak, resident_bytes(process.pid))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_BETWEEN_SAMPLES)
+    wall, after = time.perf_counter() - started, os.times()
+    if process.returncode:
+        raise click.ClickException(f"exit {process.returncode} from: {' '.join(command)}")
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    return Cost(wall, cpu, peak / 1e6)
+
+
+def resident_bytes(pid: int) -> int:
+    """Of a process and its descendants, git included. Shared pages count in each."""
+    children, pages = defaultdict(list), {}
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):  # it has just ended
+            fields = file.read_bytes().rpartition(b")")[2].split()
+            children[int(fields[1])].append(int(file.parent.name))
+            pages[int(file.parent.name)] = int(fields[21])
+    family = [pid]
+    for member in family:
+        family += children[member]
+    return sum(pages.get(member, 0) for member in family) * os.sysconf("SC_PAGE_SIZE")
+
+
+def files_of(location: Location, release: Release) -> dict[Entry, str]:
+    return select(
+        take_snapshot(location, release.commit), load_settings(location, {}).rules
+    ).languages
+
+
+def count_bytes(location: Location, releases: list[Release]) -> tuple[int, int]:
+    """Of all the releases' files, and of the distinct ones."""
+    uses = Counter(entry.blob_id for release in releases for entry in files_of(location, release))
+    requests = "".join(blob + "\n" for blob in uses).encode()
+    replies = repository_of(location).run("cat-file", "--batch-check=%(objectsize)", stdin=requests)
+    sizes = [int(reply) if reply.isdigit() else 0 for reply in replies.splitlines()]
+    return sum(size * count for size, count in zip(sizes, uses.values(), strict=True)), sum(sizes)
+
+
+def time_bca(location: Location, release: Release, scratch: Path) -> tuple[Cost, int]:
+    files, size = files_of(location, release), 0
+    contents = take_snapshot(location, release.commit).read(list(files))
+    folder = scratch / "files"
+    folder.mkdir()
+    for number, (language, content) in enumerate(zip(files.values(), contents, strict=True)):
+        if isinstance(content, bytes):  # under an extension that bca knows, which .icc is not
+            size += (folder / f"{number}.{'py' if language == 'python' else 'cpp'}").write_bytes(
+                content
+            )
+    cost = run(["bca", "metrics", "--no-skip-generated", "-O", "json", str(folder)], scratch)
+    shutil.rmtree(folder)
+    return cost, size
+
+
+@click.command(help=__doc__)
+@click.argument("checkout")
+@click.option("--last", type=int, help="Only the last so many tags.")
+@click.option("--sample", default=5, help="The number of tags that bca is timed on.")
+def main(checkout: str, last: int | None, sample: int) -> None:
+    location = locate(checkout, in_history=True)
+    releases = find_releases(repository_of(location), last=last, pre_releases=True).required()
+    total, distinct = count_bytes(location, releases)
+    print(
+        f"{len(releases)} tags: {total / 1e6:,.0f} MB, of which {distinct / 1e6:,.0f} MB distinct"
+    )
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+
+        def faultrank(chosen: list[Release], cache: str) -> Cost:
+            tags = [f"--tags={release.tag}" for release in chosen]
+            command = [sys.executable, "-m", "faultrank", "metrics", checkout, "--releases", *tags]
+            return run([*command, "--format", "csv"], scratch / cache)
+
+        cold = faultrank(releases, "all")
+        print(f"faultrank, cold: {cold}")
+        print(f"faultrank, warm: {faultrank(releases, 'all')}", flush=True)
+
+        picks = {len(releases) * (2 * n + 1) // (2 * sample) for n in range(sample)}
+        timed = [time_bca(location, releases[at], scratch) for at in sorted(picks)]
+        scale = total / sum(size for _, size in timed)
+        wall, cpu = (scale * sum(cost[field] for cost, _ in timed) for field in (0, 1))
+        print(f"bca, scaled from {len(timed)} tags: {wall:.1f} s wall, {cpu:.1f} s CPU")
+        print(f"bca / faultrank cold: {wall / cold.wall:.1f} wall, {cpu / cold.cpu:.1f} CPU")
+
+        # The newest release that differs from the one before in its last number alone.
+        pairs = [pair for pair in pairwise(releases) if _is_patch_of(*pair)]
+        for before, patch in pairs[-1:]:
+            alone = min(faultrank([patch], f"alone {n}") for n in range(_REPEATS))
+            for n in range(_REPEATS):
+                faultrank([before], f"after {n}")
+            after = min(faultrank([patch], f"after {n}") for n in range(_REPEATS))
+            print(f"{patch.tag}, cold: {alone}\n{patch.tag}, after {before.tag}: {after}")
+            print(
+                f"after / cold: {after.wall / alone.wall:.2f} wall, {after.cpu / alone.cpu:.2f} CPU"
+            )
+
+
+def _is_patch_of(before: Release, patch: Release) -> bool:
+    numbers = patch.version.numbers
+    return len(numbers) > 2 and before.version.numbers[:2] == numbers[:2]
+
+
+if __name__ == "__main__":
+    main()
