@@ -44,7 +44,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     fix_pattern: str | None = None
     not_fix_pattern: str | None = None
     notes: tuple[str, ...] = ()
-    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 10  # of `check`, in percent
+    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 15  # of `check`, in percent
     warn_only: bool = False
 
     @property

@@ -5,6 +5,7 @@ import resource
 import subprocess
 import sys
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,9 +28,8 @@ class Timing(NamedTuple):
     cpu: float
 
 
-def time_check(clone: Path, cache: Path, expected_code: int) -> Timing:
+def time_check(clone: Path, variables: dict[str, str], expected_code: int) -> Timing:
     """The whole process, with the git commands and workers that it starts."""
-    variables = os.environ | {"FAULTRANK_CACHE_DIR": str(cache)}
     command = [sys.executable, "-P", "-m", "faultrank", "check"]
     cpu, start = _cpu_of_children(), time.perf_counter()
     done = subprocess.run(command, cwd=clone, env=variables, capture_output=True, text=True)
@@ -46,7 +46,8 @@ def _cpu_of_children() -> float:
 
 def heaviest_files(checkout: Path) -> Iterator[Any]:
     """The most complex function of each file, the worst first: the slowest files to check."""
-    functions = faultrank.metrics(checkout, rev="HEAD", level="function")
+    with warnings.catch_warnings(action="ignore", category=faultrank.SourceWarning):
+        functions = faultrank.metrics(checkout, rev="HEAD", level="function")
     return functions.sort_values("cc", ascending=False).drop_duplicates("path").itertuples()
 
 
@@ -67,6 +68,15 @@ def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Timing
     clone, cache = scratch / "clone", scratch / "cache"
     subprocess.run(["git", "clone", "--quiet", "--shared", checkout, clone], check=True)
 
+    # Modules are compiled once, as pip does on installing, whatever this environment says.
+    variables = os.environ | {
+        "FAULTRANK_CACHE_DIR": str(cache),
+        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+    imports = "import faultrank.cli, faultrank.commands.check, faultrank_extractor.engine"
+    subprocess.run([sys.executable, "-P", "-c", imports], env=variables, check=True)
+
     def git(*arguments: str) -> None:
         subprocess.run(["git", "-C", clone, *_IDENTITY, *arguments], check=True)
 
@@ -78,10 +88,10 @@ def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Timing
                 add_function(clone, next(files), branches)
             git("add", "--update")
             if cache.exists():
-                timings[f"{kind}, HEAD has moved"].append(time_check(clone, cache, code))
+                timings[f"{kind}, HEAD has moved"].append(time_check(clone, variables, code))
             else:
-                timings["cold cache"].append(time_check(clone, cache, code))
-            timings[f"{kind}, run again"].append(time_check(clone, cache, code))
+                timings["cold cache"].append(time_check(clone, variables, code))
+            timings[f"{kind}, run again"].append(time_check(clone, variables, code))
             git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", kind)
     return timings
 

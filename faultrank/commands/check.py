@@ -33,7 +33,7 @@ EXIT_FINDINGS = 1
     "--tolerance",
     type=click.FloatRange(min=0),
     metavar="PERCENT",
-    help="How far code may go past its limit, or past what it was.  [default: 10]",
+    help="How far code may go past its limit, or past what it was.  [default: 15]",
 )
 @click.option("--warn-only", is_flag=True, default=None, help="Report findings, but exit 0.")
 @output_options(("text", "json", *CI_FORMATS))

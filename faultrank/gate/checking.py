@@ -47,11 +47,12 @@ def check_change(
         raise InputError(f"{location} is not kept in a git repository, so it has no changes")
     if to_ref and not from_ref:
         raise InputError("--to-ref needs --from-ref, the branch that it is compared with")
-    settings = load_settings(location, options)
+    target = to_ref or "HEAD"
+    settings = load_settings(location, options, target if location.repository.is_bare else None)
     verdict = Verdict(warn_only=settings.warn_only)
     try:
         if from_ref:
-            change = range_change(location.repository, from_ref, to_ref or "HEAD")
+            change = range_change(location.repository, from_ref, target)
         else:
             change = staged_change(location.repository)
     except NothingToCompare as reason:

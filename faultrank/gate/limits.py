@@ -23,7 +23,7 @@ class Standard(NamedTuple):
 
 STANDARDS = {
     "class": Standard("wmc", percentile=95, floor=50, step=20),
-    "function": Standard("cc", percentile=98, floor=20, step=10),
+    "function": Standard("cc", percentile=99, floor=20, step=10),
 }
 
 

@@ -28,7 +28,7 @@ def test_verdicts_along_a_history_with_jumps(store):
 
         verdict = faultrank.check(store.path)
         assert verdict == faultrank.check(store.path, cache=False)
-        assert verdict.limits["cpp"]["cc"] == max(20, percentile(complexities, 98))
+        assert verdict.limits["cpp"]["cc"] == max(20, percentile(complexities, 99))
         after = faultrank.metrics(store.path, cache=False).set_index("name")["wmc"]
         for finding in verdict.findings:
             if finding.level == "class":

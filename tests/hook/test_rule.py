@@ -42,14 +42,14 @@ def test_pass_is_one_line(app, cli):
 @pytest.mark.parametrize(
     ("before", "after", "is_blocked"),
     [
-        (1, 22, False),
-        (1, 23, True),
-        (13, 23, True),
-        (14, 23, False),
+        (1, 23, False),
+        (1, 24, True),
+        (14, 24, True),
+        (15, 24, False),
         (60, 69, False),
         (60, 70, True),
-        (150, 165, False),
-        (150, 166, True),
+        (150, 172, False),
+        (150, 173, True),
         (60, 40, False),
     ],
 )
