@@ -1,5 +1,7 @@
 """Source bytes in, facts out: the work that is spread over processes and cached."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from typing import Protocol
 
 from faultrank_extractor import facts
@@ -34,11 +36,12 @@ def read_sources(language: str, sources: list[bytes]) -> list[FileFacts]:
 def read_with(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]:
     try:
         return _read_together(front_end, sources)
-    except (LimitError, UnicodeError, SyntaxError, LookupError) as error:
+    except (LimitError, UnicodeError) as error:
         if len(sources) == 1:
             return [FileFacts(problem=str(error))]
-    # Halve the batch until the file that cannot be read stands alone.
-    half = len(sources) // 2
+    # Halve the batch, by size, until the file that cannot be read stands alone.
+    ends = list(accumulate(map(len, sources)))
+    half = max(bisect_left(ends, ends[-1] / 2), 1)
     return read_with(front_end, sources[:half]) + read_with(front_end, sources[half:])
 
 
@@ -47,7 +50,7 @@ def _read_together(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]
         return []
     if max(map(len, sources)) > MAX_FILE_BYTES:
         raise LimitError(f"larger than {MAX_FILE_BYTES // 10**6} MB")
-    texts = [front_end.decode(source).encode() for source in sources]
+    texts = [_as_utf8(front_end, source) for source in sources]
     if any(b"\0" in text for text in texts):
         raise UnicodeError("binary, or UTF-16 without a byte-order mark")
     batch = Batch(texts)
@@ -55,3 +58,10 @@ def _read_together(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]
     measure(structure)
     read_comments(structure)
     return batch.facts
+
+
+def _as_utf8(front_end: FrontEnd, source: bytes) -> bytes:
+    try:
+        return front_end.decode(source).encode()
+    except (SyntaxError, LookupError) as error:  # what Python makes of a bad coding line
+        raise UnicodeError(str(error)) from error

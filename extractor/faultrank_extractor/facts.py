@@ -9,7 +9,7 @@ from enum import IntEnum
 import msgspec
 
 # Part of the cache key: raise it whenever the same bytes would give other facts.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 3
 
 UNKNOWN_BASE = "?"  # a base that is computed, not named
 
@@ -78,7 +78,7 @@ class Alias(Record):
     """
 
     unit: int
-    scope: int
+    scope: int  # in Python, the last unit that begins above it
     name: str
     target: str
     is_import: bool = False  # the target starts with a module's name
@@ -89,18 +89,21 @@ class FileFacts(Record):
     vocabulary: bytes = b""  # int64: see vocabulary.py
     classes: list[ClassFacts] = []
     functions: list[FunctionFacts] = []
-    # Qualified names, each with the unit that mentions it. Bare names are in the vocabulary.
+    # Qualified names, each with the unit that mentions it. Bare names are in the vocabulary,
+    # unless they are written in a string.
     references: list[tuple[int, str]] = []
     aliases: list[Alias] = []
     imports: list[str] = []  # included files or imported modules
     scopes: list[Scope] = []
     macros: dict[str, str] = {}  # only those that may name, open or close a namespace
+    function_macros: list[str] = []  # those with lower case, whose calls look like any other
     # Methods defined `= default` outside their class, as scope, qualifier and name.
     defaulted: list[tuple[int, str, str]] = []
     ignore_lines: list[int] = []  # lines with a `faultrank: ignore` comment
     is_generated: bool = False  # its opening comment says so
     problem: str = ""  # why it was not read in full; without counts, it was not read at all
     engine: str = "tokens"
+    exports: list[str] | None = None  # Python's `__all__`, if it is a plain list
 
 
 encode = msgspec.msgpack.Encoder().encode

@@ -30,6 +30,7 @@ class Names:
         self._root = root
         self._modules = {str(root / module.path): module for module in modules}
         homes = {_home(root / module.path) for module in modules}
+        homes = {home for home in homes if not any(map(_is_package, home.parents))}
         self._homes = sorted(homes | {root}, key=lambda home: (len(home.parts), home))
         self._open: set[tuple[Scope, str, int]] = set()
         self._found: dict[tuple[Scope, str, int], Meaning | None] = {}
@@ -145,7 +146,11 @@ def _find(name: str, folders: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
 @cache
 def _home(path: Path) -> Path:
     """The folder that is on the search path when a file runs."""
-    return _home(path.parent) if (path.parent / "__init__.py").exists() else path.parent
+    return _home(path.parent) if _is_package(path.parent) else path.parent
+
+
+def _is_package(folder: Path) -> bool:
+    return (folder / "__init__.py").exists()
 
 
 def _unwrapped(base: ast.expr) -> list[list[str]]:

@@ -53,7 +53,9 @@ def _class_mentions(members: Membership, linker: Linker) -> set[tuple[int, str]]
         for unit, name in units.files[file].facts.references
     }
     names = {name for _, name in references}
-    promising = {name for name in names if not known.isdisjoint(_SEPARATOR.split(name)[1:])}
+    promising = {
+        name for name in names if not known.isdisjoint(_SEPARATOR.split(name)[1:] or [name])
+    }
     return mentions | {(unit, name) for unit, name in references if unit >= 0 and name in promising}
 
 
@@ -66,10 +68,13 @@ def coupling(users: Ints, used: Ints, classes: int) -> Columns:
     }
 
 
-def count_outside_calls(members: Membership) -> Ints:
+def count_outside_calls(members: Membership, linkers: list[Linker]) -> Ints:
     """How many distinct names each class's methods call, other than its own methods."""
     unit, symbol = members.mentions(CALLED)
     in_method = members.method[unit] < len(members.methods)
+    for linker in linkers:
+        false = find_among(symbol, distinct(symbols_of(linker.false_calls())))[0]
+        in_method[false[np.isin(members.units.file[unit[false]], linker.files)]] = False
     called = distinct(members.row[unit[in_method]] << SYMBOL_BITS | symbol[in_method])
     outside = np.delete(called, find_among(called, members.symbols(METHOD))[0])
     return np.bincount(outside >> SYMBOL_BITS, minlength=len(members.classes))

@@ -4,41 +4,42 @@ import re
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, ints
+from faultrank_extractor.arrays import Ints
 from faultrank_extractor.facts import Alias, FileFacts
 from faultrank_extractor.python.layout import Layout
 from faultrank_extractor.reading.structure import Units
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 
-_IMPORT = re.compile(rb"(?:F([._nM\\]+))?I")
-_IMPORTED = re.compile(rb"([nM](?:\.[nM])*|\*)(?:\\?A\\?([nM]))?")
-_RENAMING = re.compile(rb"[nM]=([nM](?:\.[nM])*)(?:\[[^=]*\])?;?")
+_IMPORT = re.compile(rb"(?:F([._nM]+))?I")
+_IMPORTED = re.compile(rb"([nM](?:\.[nM])*|\*)(?:A([nM]))?")
+_RENAMING = re.compile(rb"[nM](?::[nM.,\[\]]+)?=([nM](?:\.[nM])*)(?:\[[^=]*\])?;?")
 
 
-def record_bindings(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> Ints:
+def record_bindings(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> list[int]:
     """Fill in the batch's aliases and imports, and return the tokens of the names bound."""
     firsts, lasts = layout.statements, layout.statement_lasts
-    in_function = (
-        ~units.is_class[unit_of[firsts]] & (units.top != np.arange(len(units)))[unit_of[firsts]]
-    )
-    renames = tokens.at(firsts, NAMES) & tokens.at(firsts + 1, "=") & tokens.at(firsts + 2, NAMES)
-    renames &= tokens.at(lasts, NAMES + "];") & ~in_function
+    # A function's other names for a class matter only to the classes that it defines.
+    may_rename = units.is_class | (units.top == np.arange(len(units)))
+    may_rename[units.parent[units.is_class]] = True
+    renames = tokens.at(firsts, NAMES) & tokens.at(firsts + 1, "=:") & tokens.at(firsts + 2, NAMES)
+    renames &= tokens.at(lasts, NAMES + "];") & may_rename[unit_of[firsts]]
     chosen = tokens.at(firsts, "IF") | renames
     firsts, lasts = firsts[chosen], lasts[chosen]
     unit = unit_of[firsts]
-    file = np.searchsorted(tokens.batch.stops, tokens.start[firsts])
+    above = np.searchsorted(units.first, firsts) - 1 - units.top[unit]
 
     bound: list[int] = []
-    statements = np.column_stack([file, unit - units.top[unit], firsts, lasts + 1])
-    for file_number, own_unit, first, stop in statements.tolist():
-        facts = tokens.batch.facts[file_number]
+    statements = zip(
+        units.places(tokens, firsts, unit), (lasts + 1).tolist(), above.tolist(), strict=True
+    )
+    for (first, facts, own_unit), stop, unit_above in statements:
         if opening := _IMPORT.match(tokens.shape, first, stop):
             bound += _record_import(tokens, facts, own_unit, opening, stop)
         elif renaming := _RENAMING.fullmatch(tokens.shape, first, stop):
             target = _dotted(tokens, *renaming.span(1))
-            facts.aliases.append(Alias(own_unit, 0, tokens.word(first), target))
+            facts.aliases.append(Alias(own_unit, unit_above, tokens.word(first), target))
             bound.append(first)
-    return ints(bound)
+    return bound
 
 
 def _dotted(tokens: Tokens, first: int, stop: int) -> str:
@@ -53,10 +54,11 @@ def _record_import(
     prefix = module if not module or module.endswith(".") else module + "."
     bound = []
     for imported in _IMPORTED.finditer(tokens.shape, opening.end(), stop):
-        target = prefix + _dotted(tokens, *imported.span(1))
+        name = _dotted(tokens, *imported.span(1))
+        target = prefix + name
         facts.imports.append(target)
         name_token = imported.start(2) if imported[2] else imported.start()
-        name = tokens.word(name_token)
+        name = tokens.word(name_token) if imported[2] else name.partition(".")[0]
         if name == "*":
             target = module
         elif not (module or imported[2]):

@@ -12,7 +12,7 @@ from faultrank_extractor.reading.structure import UnitList
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 
 _DOTTED_NAME = re.compile(rb"[nM](?:\.[nM])*")
-_INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^:()\[\]{}]*:")
+_INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^L:()\[\]{}]*:")
 _NO_RECEIVER = -1
 
 
@@ -48,7 +48,9 @@ class Definitions:
             decorators = self._decorators(line)
             if "overload" in decorators:
                 continue
-            unit = self.units.add(self._lines[line], last, keyword + 1, parent, is_class)
+            # A class has its decorators, as it has those of its methods.
+            first = self._lines[line - len(decorators) * is_class]
+            unit = self.units.add(first, last, keyword + 1, parent, is_class)
             if is_class:
                 facts.classes.append(self._class(unit, keyword + 1))
                 receiver = _NO_RECEIVER
@@ -60,15 +62,15 @@ class Definitions:
             self.receivers.append(receiver)
             around.append((last, unit, receiver, facts.classes[-1] if is_class else None))
 
-    def _words(self, first: int, last: int) -> str:
-        return self._text[self._start[first] : self._end[last]].decode()
+    def _word(self, token: int) -> str:
+        return self._text[self._start[token] : self._end[token]].decode()
 
     def _decorators(self, line: int) -> list[str]:
         """The last word of each decorator."""
         words = []
         while line and self._tokens.shape[self._lines[line - 1]] == ord("@"):
             last = self._lines[line] - 1
-            words.append(self._words(last, last))
+            words.append(self._word(last))
             line -= 1
         return words
 
@@ -81,7 +83,7 @@ class Definitions:
         self.class_names.append(name)
         parentheses = self._parentheses(name)
         bases = self._bases(*parentheses) if parentheses else []
-        return ClassFacts(unit, self._words(name, name), 0, [b for b in bases if b != "object"])
+        return ClassFacts(unit, self._word(name), 0, [b for b in bases if b != "object"])
 
     def _bases(self, opening: int, closing: int) -> list[str]:
         shape = self._tokens.shape
@@ -90,12 +92,12 @@ class Definitions:
         while at < closing:
             dotted = _DOTTED_NAME.match(shape, at)
             after = dotted.end() if dotted else at
-            name = self._tokens.spelling(at, after)
+            name = ".".join([self._word(word) for word in range(at, after, 2)])
             if name.endswith("with_metaclass") and shape[after] == ord("("):
                 bases += self._bases(after, self._partner[after])[1:]
             elif dotted and shape[after] in b",)[":
                 bases.append(name)
-            elif shape[after] != ord("=") and self._words(at, at) != "**":
+            elif shape[after] != ord("=") and self._word(at) != "**":
                 bases.append(UNKNOWN_BASE)
             while at < closing and shape[at] != ord(","):
                 at = max(at, self._partner[at]) + 1
@@ -105,10 +107,10 @@ class Definitions:
     def _function(
         self, unit: int, name_token: int, owner: ClassFacts | None, is_static: bool
     ) -> tuple[FunctionFacts, int]:
-        name = self._words(name_token, name_token)
+        name = self._word(name_token)
         opening, closing = self._parentheses(name_token) or (name_token, name_token + 1)
         shape = self._tokens.shape[opening + 1 : closing]
-        has_receiver = owner is not None and not is_static and shape[:1] == b"n"
+        has_receiver = owner is not None and not is_static and shape[:1] in (b"n", b"M")
         if owner:
             is_public = name[0] != "_" or (name[:2] == name[-2:] == "__")
             (owner.public_methods if is_public else owner.other_methods).append(name)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import Flags, Ints, covered, distinct
+from faultrank_extractor.arrays import Flags, Ints, covered, distinct, ints
 from faultrank_extractor.limits import MAX_NESTING, LimitError
+from faultrank_extractor.python.scanner import Scan
 from faultrank_extractor.reading.brackets import OPENERS
 from faultrank_extractor.reading.tokens import EDGE, STRING, Tokens
 from faultrank_extractor.vocabulary import symbols_of
@@ -12,21 +13,30 @@ _MATCH, _CASE = symbols_of(["match", "case"])
 
 
 class Layout:
-    def __init__(self, tokens: Tokens, partner: Ints) -> None:
+    def __init__(self, tokens: Tokens, partner: Ints, scan: Scan) -> None:
         self._tokens = tokens
-        openers = tokens.where(OPENERS)
-        self.bracketed = covered(openers + 1, partner[openers] + 1, len(tokens))
+        self.openers = tokens.where(OPENERS)
+        self.bracketed = covered(self.openers + 1, partner[self.openers] + 1, len(tokens))
+        # Lines of the text that begin inside an f-string, where there may be no token.
+        line_starts = tokens.batch.line_starts
+        first, stop = np.searchsorted(line_starts, ints(scan.formatted)).reshape(-1, 2).T
+        self.formatted_lines = covered(first, stop, len(line_starts))
+        joined = self.formatted_lines.copy()
+        joined[np.searchsorted(line_starts, ints(scan.joined))] = True
         # Tokens: the first of each logical line. The edges of files count as unindented lines.
-        self.lines, self.indents = self._logical_lines()
+        self.lines, self.indents = self._logical_lines(joined)
         self.line_lasts = np.append(self.lines[1:], len(tokens)) - 1
         self.cases = self._cases()
 
         starts_block = tokens.at(self.lines, "cdaifwxb")
         starts_block[self.cases] = starts_block[self.matches] = True
         self.headers = np.flatnonzero(starts_block)  # lines
-        self.header_colons = self._colons(self.headers)
-        after = np.concatenate([self.header_colons, self.outside_where(";")]) + 1
-        starts = distinct(np.concatenate([self.lines, after]))
+        colons = self._colons(self.headers)
+        self.pattern_ends = self._pattern_ends(colons[np.searchsorted(self.headers, self.cases)])
+        self.starts_statement = np.zeros(len(tokens), dtype=np.bool_)
+        self.starts_statement[self.lines] = True
+        self.starts_statement[np.concatenate([colons, self.outside_where(";")]) + 1] = True
+        starts = np.flatnonzero(self.starts_statement)
         self.statements = starts[~tokens.at(starts, EDGE)]
         self.statement_lasts = np.append(starts[1:], len(tokens))[~tokens.at(starts, EDGE)] - 1
 
@@ -45,7 +55,7 @@ class Layout:
             shape = self._tokens.shape[
                 self.statements[statement] : self.statement_lasts[statement] + 1
             ]
-            found[statement] = not shape.strip(b'"\\')
+            found[statement] = not shape.strip(b'";')
         return found
 
     def block_lasts(self, lines: Ints) -> Ints:
@@ -61,12 +71,13 @@ class Layout:
             lasts[heads] = self.lines[following] - 1
         return lasts
 
-    def _logical_lines(self) -> tuple[Ints, Ints]:
+    def _logical_lines(self, joined: Flags) -> tuple[Ints, Ints]:
         tokens, batch = self._tokens, self._tokens.batch
         first = np.searchsorted(tokens.start, batch.line_starts)
         is_last_to_reach = np.diff(first, append=len(tokens)) > 0
         first, line_start = first[is_last_to_reach], batch.line_starts[is_last_to_reach]
-        continued = self.bracketed[first] | tokens.at(first - 1, "\\") & ~tokens.at(first, EDGE)
+        at_edge = tokens.at(first - 1, EDGE) | tokens.at(first, EDGE)
+        continued = self.bracketed[first] | joined[is_last_to_reach] & ~at_edge
         continued |= tokens.end[first - 1] > line_start
         first, line_start = first[~continued], line_start[~continued]
 
@@ -93,6 +104,14 @@ class Layout:
         for match, stop in zip(self.matches.tolist(), stops.tolist(), strict=True):
             is_case[match + 1 : stop] |= self.indents[match + 1 : stop] == self.indents[match + 1]
         return np.flatnonzero(is_case & (words == _CASE))
+
+    def _pattern_ends(self, colons: Ints) -> Ints:
+        """The token after each case's pattern: its guard's `if`, or its colon."""
+        if not len(colons):
+            return colons
+        ifs = np.append(self.outside_where("i"), len(self._tokens))
+        ends: Ints = np.minimum(ifs[np.searchsorted(ifs, self.lines[self.cases])], colons)
+        return ends
 
     def _colons(self, headers: Ints) -> Ints:
         """The colon that ends each header, or its line's last token."""

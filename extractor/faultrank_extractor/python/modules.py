@@ -3,27 +3,38 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from faultrank_extractor.units import SourceFile
 
 Module = tuple[str, ...]  # its folders and name, from the project's root
+# Code that imports one of these does not rely on Python 2's implicit relative imports.
+_SIGNS_OF_ABSOLUTE_IMPORTS = (
+    *(".", "__future__.absolute_import", "__future__.annotations", "six."),
+    *("typing", "asyncio", "dataclasses", "pathlib", "collections.abc", "urllib.parse"),
+)
 
 
 class Modules:
     def __init__(
-        self, paths: dict[int, str], root_name: str, nearest: Callable[[int, Iterable[int]], int]
+        self,
+        sources: dict[int, SourceFile],
+        root_name: str,
+        nearest: Callable[[int, Iterable[int]], int],
     ) -> None:
-        self._nearest = nearest
+        self._sources, self._nearest = sources, nearest
         self._folder: dict[int, Module] = {}
         self.module_of: dict[int, Module] = {}
         self._packages: set[Module] = set()
-        for file, path in paths.items():
-            *folder, name = root_name, *path.rpartition(".")[0].split("/")
+        for file, source in sources.items():
+            *folder, name = root_name, *source.path.rpartition(".")[0].split("/")
             self._folder[file] = tuple(folder)
             self.module_of[file] = tuple(folder) if name == "__init__" else (*folder, name)
             if name == "__init__":
                 self._packages.add(tuple(folder))
         self.file_of = {module: file for file, module in self.module_of.items()}
 
-        # Any folder that is not inside a package may be on the search path.
+        # Any folder that is not a package may be on the search path.
         self._known = set(self.file_of)
         self._tops: dict[str, dict[Module, int]] = defaultdict(dict)
         for file, module in self.module_of.items():
@@ -31,30 +42,65 @@ class Modules:
                 self._known.add(module[: depth + 1])
                 if module[:depth] not in self._packages:
                     self._tops[module[depth]].setdefault(module[: depth + 1], file)
+        self._visible: dict[tuple[Module, str], dict[Module, int]] = {}
 
     def exists(self, module: Module) -> bool:
         return module in self._known
 
     def locate(self, file: int, target: str) -> tuple[Module, list[str]] | None:
         """The longest leading part of an import's target that is a module, and the rest."""
-        dotted = target.lstrip(".")
+        dotted, folder = target.lstrip("."), self._folder[file]
         parts = dotted.split(".") if dotted else []
         if dots := len(target) - len(dotted):
-            folder = self._folder[file]
             return self._descend(folder[: len(folder) - dots + 1], parts)
-        tops = self._tops.get(parts[0], {}) if parts else {}
+        if not parts:
+            return None
+        tops = self._tops_visible(folder, parts[0]) if parts[0] in self._tops else {}
         if len(tops) == 1 and (only := next(iter(tops))) in self.file_of:
             return self._descend(only, parts[1:])
         found = {home: self._descend(top, parts[1:]) for top, home in tops.items()}
         # A folder that is no package counts only if a module inside it is asked for.
-        real = [home for home in found if found[home][0] in self.file_of or len(parts) == 1]
-        if real:
-            return found[self._nearest(file, real)]
-        sibling = (*self._folder[file], *parts[:1])
-        is_implicit = sibling in self.file_of and parts[0] not in sys.stdlib_module_names
-        if is_implicit and self.file_of[sibling] != file:  # Python 2's implicit relative import
-            return self._descend(sibling, parts[1:])
+        real = [home for home in found if found[home][0] in self.file_of]
+        if homes := real or (list(found) if len(parts) == 1 else []):
+            return found[self._nearest(file, homes)]
+        if self._is_implicit_relative(file, parts[0]):
+            return self._descend((*folder, parts[0]), parts[1:])
         return None
+
+    def _tops_visible(self, folder: Module, name: str) -> dict[Module, int]:
+        if (folder, name) not in self._visible:
+            tops = self._tops[name].items()
+            self._visible[folder, name] = {t: file for t, file in tops if self._sees(folder, t)}
+        return self._visible[folder, name]
+
+    def _sees(self, folder: Module, top: Module) -> bool:
+        """A project's `tools/logging.py` or `pkg/plugins/redis.py` is not what others import."""
+        place = top[:-1]
+        is_in_package = any(place[:depth] in self._packages for depth in range(len(place)))
+        if top[-1] in sys.stdlib_module_names:
+            return not is_in_package and self._home(folder) == place
+        return not is_in_package or (top in self._packages and folder[: len(place)] == place)
+
+    def _home(self, folder: Module) -> Module:
+        """The folder that is on the search path when a file in this one runs."""
+        while folder in self._packages:
+            folder = folder[:-1]
+        return folder
+
+    def _is_implicit_relative(self, file: int, name: str) -> bool:
+        """Python 2 looks beside the importing file, and so does a script in a plain folder."""
+        folder = self._folder[file]
+        if self.file_of.get((*folder, name), file) == file or name in sys.stdlib_module_names:
+            return False
+        return folder not in self._packages or self._home(folder) not in self._modern_homes
+
+    @cached_property
+    def _modern_homes(self) -> set[Module]:
+        return {
+            self._home(self._folder[file])
+            for file, source in self._sources.items()
+            if any(name.startswith(_SIGNS_OF_ABSOLUTE_IMPORTS) for name in source.facts.imports)
+        }
 
     def _descend(self, module: Module, parts: list[str]) -> tuple[Module, list[str]]:
         while parts and (*module, parts[0]) in self._known:

@@ -13,24 +13,25 @@ _QUOTED = b"|".join(
     for quote in (b'"', b"'")
 )
 # Each match runs over plain code to one thing of interest; the group says which.
-_NEXT = rb"""[^"'\#%(stops)s]*+ (?:
+_NEXT = rb"""[^"'\#\\%(stops)s]*+ (?:
     ( \# [^\n]*+ (?: \n \s*+ \# [^\n]*+ )* )
   | (?<=[fFtTrR]) (?: (?<=\W[fFtT]) | (?<=\W[fFtT][rR]) | (?<=\W[rR][fFtT]) )
     ( \"{3} | '{3} | ["'] )
   | ( %(quoted)s )
-  | ( \"{3} .* | '{3} .* | ["'] [^\n]*+ )
+  | ( \"{3} .* | '{3} .* | ["'] [^\\\n]*+ (?: \\. [^\\\n]*+ )* )
+  | ( \\\n )
   | ( . ) | \Z )"""
 _NEXT_IN_CODE, _NEXT_IN_FIELD = (
     re.compile(_NEXT % {b"stops": stops, b"quoted": _QUOTED}, re.VERBOSE | re.DOTALL)
     for stops in (b"", rb"()\[\]{}:")
 )
-_COMMENT, _FORMATTED, _STRING, _UNCLOSED, _PUNCTUATION = range(1, 6)
+_COMMENT, _FORMATTED, _STRING, _UNCLOSED, _BACKSLASH, _PUNCTUATION = range(1, 7)
 
 
 @cache
 def _literal_text(quote: bytes, is_raw: bool, is_format_spec: bool) -> re.Pattern[bytes]:
     """Matches an f-string's text up to a field or to the closing quote."""
-    escapes = [rb"\\[^{}]?"] if is_raw else [rb"\\N\{[^}\n]*\}", rb"\\[^{}]?"]
+    escapes = [rb"\\[^{}]?"] if is_raw else [rb"\\N\{[\w -]*\}", rb"\\[^{}]?"]
     if not is_format_spec:
         escapes += [rb"\{\{", rb"\}"]
     if len(quote) == 3:
@@ -42,6 +43,8 @@ def _literal_text(quote: bytes, is_raw: bool, is_format_spec: bool) -> re.Patter
 class Scan(Spans):
     def __init__(self, batch: Batch) -> None:
         super().__init__()
+        self.joined: list[int] = []  # where a line starts after a backslash
+        self.formatted: list[int] = []  # f-strings of several lines: start, end, start, end...
         self._batch = batch
         for _, start, self._stop in batch.files():
             self._code(start)
@@ -64,8 +67,10 @@ class Scan(Spans):
         found = match.lastindex
         if found == _FORMATTED:
             return self._formatted(*match.span(found), depth)
-        if found in (_COMMENT, _UNCLOSED):
+        if found in (_COMMENT, _UNCLOSED, _BACKSLASH):
             self.skipped += match.span(found)
+        if found == _BACKSLASH:
+            self.joined.append(match.end())
         if found == _UNCLOSED:
             self._batch.report(match.start(found), "unclosed string")
         if found == _STRING:
@@ -89,6 +94,8 @@ class Scan(Spans):
         else:
             self._batch.report(opening, "unclosed string")
         spans += (start, at) if start < at else ()
+        if not depth and start > opening and text.find(b"\n", opening, at) >= 0:
+            self.formatted += opening, at
         return at
 
     def _text_end(self, at: int, quote: bytes, is_raw: bool, is_format_spec: bool) -> int:

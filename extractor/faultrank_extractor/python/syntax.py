@@ -7,12 +7,13 @@ Every language also has `n` (a name), `M` (a name in capitals), `0` (a number), 
 from faultrank_extractor.reading.lexer import Lexer
 
 KINDS = {
-    **{sign: sign for sign in "()[]{};,:=.@/\\"},
+    **{sign: sign for sign in "()[]{};,:=.@/"},
     "*": "* **",
     "_": "...",
     "-": "->",
     "%": "+= -= *= /= //= %= @= &= |= ^= >>= <<= **=",
-    "+": "// << >> <= >= == != <> :=",
+    "+": "// << >> <= >= == != <>",
+    "W": ":=",
     "0": "True False None",
     "c": "class",
     "d": "def",
@@ -28,7 +29,8 @@ KINDS = {
     "x": "except",
     "|": "and or",
     "b": "else try finally with",
-    "K": "not is return yield await raise assert del pass break continue global nonlocal",
+    "K": "not is return yield await raise assert del pass break continue",
+    "g": "global nonlocal",
 }
 
 tokenize = Lexer(KINDS, string_prefixes="(?i:[rbuft]{1,2})")

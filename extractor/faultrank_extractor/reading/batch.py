@@ -4,6 +4,7 @@ import numpy as np
 
 from faultrank_extractor.arrays import Flags, Ints, ints
 from faultrank_extractor.facts import FileFacts
+from faultrank_extractor.limits import MAX_LINES, LimitError
 from faultrank_extractor.vocabulary import PADDING
 
 
@@ -18,6 +19,8 @@ class Batch:
         self.stops: Ints = np.cumsum(sizes + 3) - 1
         self.starts: Ints = self.stops - sizes
         self.line_starts: Ints = np.flatnonzero(self.bytes == ord("\n")) + 1
+        if len(self.line_starts) > MAX_LINES + 1:
+            raise LimitError(f"more than {MAX_LINES:,} lines")
         self.facts = [FileFacts() for _ in sources]
 
     def files(self) -> list[tuple[FileFacts, int, int]]:

@@ -8,7 +8,8 @@ from faultrank_extractor.reading.tokens import OTHER_OPERATOR, Tokens
 
 OPENERS, CLOSERS = "([{", ")]}"
 _OPENER_OF = dict(zip(CLOSERS.encode(), OPENERS.encode(), strict=True))
-_BRACE = ord("{")
+_BRACE, _CLOSING_BRACE = b"{}"
+_MAX_STRAYS = 10_000
 _TOO_DEEP = f"brackets nest more than {MAX_NESTING} deep"
 
 
@@ -70,6 +71,10 @@ class _Repair:
                 if len(self.open) > MAX_NESTING:
                     raise LimitError(_TOO_DEEP)
                 continue
+            if surplus < 0 and self._closes_unseen_block(bracket):
+                surplus += 1
+                self.strays.append(bracket)
+                continue
             while surplus > 0 and self._closes_outer_block(bracket):
                 surplus -= shape[self.open[-1]] == _BRACE
                 self.strays.append(self.open.pop())
@@ -85,6 +90,8 @@ class _Repair:
 
     def _close(self, closer: int) -> None:
         shape = self.tokens.shape
+        if len(self.strays) > _MAX_STRAYS:
+            raise LimitError(f"more than {_MAX_STRAYS:,} unbalanced brackets")
         for depth in reversed(range(len(self.open))):
             opener = self.open[depth]
             if shape[opener] == _OPENER_OF[shape[closer]]:
@@ -98,10 +105,25 @@ class _Repair:
 
     def _closes_outer_block(self, closer: int) -> bool:
         """A brace in the margin hardly closes a block whose statement is indented."""
-        text, shape, start = self.tokens.batch.text, self.tokens.shape, self.tokens.start
-        if len(self.open) < 2 or text[start[closer] - 1 : start[closer] + 1] != b"\n}":
+        if len(self.open) < 2 or self.tokens.shape[closer] != _CLOSING_BRACE:
             return False
-        statement = self.open[-1]
+        return self._is_in_margin(closer) and not self._is_in_margin(self._open_statement())
+
+    def _closes_unseen_block(self, closer: int) -> bool:
+        """Nor does an indented one close a block that begins in the margin: a macro opened its."""
+        if not (
+            self.braces_are_blocks and self.open and self.tokens.shape[closer] == _CLOSING_BRACE
+        ):
+            return False
+        gap = self.tokens.batch.text[self.tokens.end[closer - 1] : self.tokens.start[closer]]
+        is_indented = b"\n" in gap and not self._is_in_margin(closer)
+        return is_indented and self._is_in_margin(self._open_statement())
+
+    def _open_statement(self) -> int:
+        shape, statement = self.tokens.shape, self.open[-1]
         while shape[statement - 1] not in b";{}$" and self.open[-1] - statement < MAX_NESTING:
             statement -= 1
-        return text[start[statement] - 1] != ord("\n") and shape[statement - 1] != ord("$")
+        return statement
+
+    def _is_in_margin(self, token: int) -> bool:
+        return self.tokens.batch.text[self.tokens.start[token] - 1] == ord("\n")

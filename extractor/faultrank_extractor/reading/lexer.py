@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from faultrank_extractor.arrays import Bytes, Flags, Ints, covered, ints
+from faultrank_extractor.limits import MAX_TOKENS, LimitError
 from faultrank_extractor.reading import tokens
 from faultrank_extractor.reading.batch import Batch
 from faultrank_extractor.reading.tokens import Tokens
@@ -84,6 +85,8 @@ class Lexer:
         first_bytes, last_bytes = inked & ~joined, inked[:-1] & ~joined[1:]
         first_bytes[strings[:, 0]] = True
         last_bytes[strings[:, 1] - 1] = True
+        if np.count_nonzero(first_bytes) > MAX_TOKENS:
+            raise LimitError(f"more than {MAX_TOKENS:,} tokens")
         start, end = np.flatnonzero(first_bytes), np.flatnonzero(last_bytes) + 1
         start, end = _join_numbers(batch.bytes, start, end)
 

@@ -8,7 +8,7 @@ from faultrank_extractor.arrays import Flags, Ints, inherit, largest_by, run_sta
 from faultrank_extractor.facts import Count
 from faultrank_extractor.reading.brackets import CLOSERS
 from faultrank_extractor.reading.structure import Structure
-from faultrank_extractor.reading.tokens import CONTINUATION, EDGE, OPERANDS
+from faultrank_extractor.reading.tokens import EDGE, OPERANDS
 from faultrank_extractor.vocabulary import (
     ENTRY_BITS,
     ENTRY_MASK,
@@ -69,7 +69,7 @@ def _count_lines(structure: Structure, counts: Ints) -> None:
     nested = np.concatenate([in_function, in_class])
     outer = np.concatenate([units.parent[in_function], nearest_class[units.parent[in_class]]])
     line_before = batch.line_of(tokens.end[units.first[nested] - 1] - 1)
-    line_after = batch.line_of(tokens.start[units.last[nested] + 1])
+    line_after = batch.line_of(tokens.start.take(units.last[nested] + 1, mode="clip"))
     nested_first = np.maximum(first[nested], line_before + 1)
     nested_stop = np.maximum(np.minimum(last[nested] + 1, line_after), nested_first)
 
@@ -91,7 +91,7 @@ def _count_tokens(structure: Structure, counts: Ints) -> Ints:
     keys = structure.unit_of << ENTRY_BITS
     keys |= tokens.symbol << ROLE_BITS
     keys |= (structure.roles | OPERAND) * is_operand
-    keys[tokens.where(CLOSERS + CONTINUATION + EDGE)] = keys[structure.comments] = -1
+    keys[tokens.where(CLOSERS + EDGE)] = keys[structure.comments] = -1
     keys.sort()
     keys = keys[np.searchsorted(keys, 0) :]
 
@@ -127,4 +127,4 @@ def _list_references(structure: Structure) -> None:
     )
     bounds = pairwise([0, *np.searchsorted(starts, batch.stops).tolist()])
     for facts, (low, high) in zip(batch.facts, bounds, strict=True):
-        facts.references = list(dict.fromkeys(references[low:high]))
+        facts.references = list(dict.fromkeys(facts.references + references[low:high]))

@@ -1,10 +1,12 @@
 """What a front end finds among a batch's tokens. Everything is counted from this."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from faultrank_extractor.arrays import Bytes, Flags, Ints, ints
+from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.limits import MAX_GROUPS, LimitError
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 
@@ -48,6 +50,14 @@ class Units:
     def __len__(self) -> int:
         return len(self.first)
 
+    def places(
+        self, tokens: Tokens, positions: Ints, units: Ints
+    ) -> Iterator[tuple[int, FileFacts, int]]:
+        """Each token with its file's facts, and with its unit as that file numbers it."""
+        files = np.searchsorted(tokens.batch.stops, tokens.start[positions]).tolist()
+        facts = map(tokens.batch.facts.__getitem__, files)
+        return zip(positions.tolist(), facts, (units - self.top[units]).tolist(), strict=True)
+
     def innermost(self) -> Ints:
         """The unit that each token belongs to."""
         # Where several changes meet, the last one holds: inner ends, outer ends, then a start.
@@ -69,7 +79,7 @@ class Structure:
     block_starts: Ints  # the tokens that open control blocks, in order
     block_ends: Ints
     references: tuple[Ints, Ints]  # the first and last tokens of qualified names
-    comments: Ints  # tokens that count as comments
+    comments: Ints  # tokens that count for nothing, as comments do
 
 
 def qualified_names(tokens: Tokens, separator: str) -> tuple[Ints, Ints]:

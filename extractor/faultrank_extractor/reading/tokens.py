@@ -15,7 +15,6 @@ CAPITALS = "M"  # a name without lower case, as macros have
 NUMBER = "0"
 STRING = '"'
 OTHER_OPERATOR = "+"
-CONTINUATION = "\\"
 EDGE = "$"  # one before each file, one after
 NAMES = NAME + CAPITALS
 OPERANDS = NAMES + NUMBER + STRING

@@ -1,0 +1,71 @@
+"""The names that may lead to a class, and the variables that hide them."""
+
+import numpy as np
+
+from faultrank_extractor.arrays import Flags, Ints, distinct, find_among
+from faultrank_extractor.facts import Alias
+from faultrank_extractor.python.layout import Layout
+from faultrank_extractor.python.targets import Targets
+from faultrank_extractor.reading.brackets import CLOSERS
+from faultrank_extractor.reading.structure import Units, qualified_names
+from faultrank_extractor.reading.tokens import NAMES, Tokens
+from faultrank_extractor.vocabulary import SYMBOL_BITS
+
+
+class Mentions:
+    """Only a name that its file imports or defines can lead to a class; after `import *`, any."""
+
+    def __init__(self, tokens: Tokens, units: Units, unit_of: Ints, bound: Ints) -> None:
+        self._tokens, self._units, self._unit_of = tokens, units, unit_of
+        names = np.flatnonzero(tokens.are(NAMES) & ~np.roll(tokens.are(".F"), 1))
+        top, bound_top = units.top.take(unit_of.take(names)), units.top[unit_of[bound]]
+        imports_all = np.zeros(len(units), dtype=np.bool_)
+        imports_all[bound_top[tokens.at(bound, "*")]] = True
+        kept = imports_all.take(top)
+        kept[find_among(self._keys(top, names), distinct(self._keys(bound_top, bound)))[0]] = True
+        self._names = names[kept]
+
+    def bare(self) -> Ints:
+        """Those that are looked up: not a definition's name, nor a keyword argument's."""
+        at, names = self._tokens.at, self._names
+        return names[~(at(names - 1, "cd") | at(names - 1, "(,") & at(names + 1, "="))]
+
+    def dotted(self) -> tuple[Ints, Ints]:
+        """The first and last token of each `a.b.c` that begins with such a name."""
+        first, last = qualified_names(self._tokens, ".")
+        kept = np.isin(first, self._names, kind="table") & ~self._tokens.at(first - 1, "I")
+        return first[kept], last[kept]
+
+    def record_hiding(self, layout: Layout, targets: Targets) -> None:
+        """Give each variable, parameter and function that has such a name an empty alias."""
+        tokens, units, names = self._tokens, self._units, self._names
+        names = names[tokens.at(names + 1, "=W,:)]N") | tokens.at(names - 1, "dg,:-[+=")]
+        keyword = layout.statements[layout.statement_of(names)]
+        keyword += tokens.at(keyword, "a")
+        is_function, in_signature = tokens.at(names - 1, "d"), tokens.at(keyword, "d")
+        is_parameter = in_signature & tokens.at(names - 1, "(,*")
+        is_parameter[is_parameter] = self._depth(layout, names[is_parameter]) == 1
+        binds = is_function | is_parameter | targets.are(names, names) | self._binds_in_place(names)
+
+        unit = self._unit_of[names]
+        unit[is_function] = units.parent[unit[is_function]]
+        keys = self._keys(unit, names)
+        # In `def f(date: date)`, and after `global date`, the class is still meant.
+        spared = keys[in_signature & ~binds | tokens.at(keyword, "g")]
+        hides = np.flatnonzero(binds & ~units.is_class[unit] & ~np.isin(keys, spared))
+        hides = hides[np.unique(keys[hides], return_index=True)[1]]
+        for name, facts, own_unit in units.places(tokens, names[hides], unit[hides]):
+            facts.aliases.append(Alias(own_unit, 0, tokens.word(name), ""))
+
+    def _keys(self, unit: Ints, names: Ints) -> Ints:
+        return unit << SYMBOL_BITS | self._tokens.symbol.take(names)
+
+    def _depth(self, layout: Layout, names: Ints) -> Ints:
+        closers = self._tokens.where(CLOSERS)
+        return np.searchsorted(layout.openers, names) - np.searchsorted(closers, names)
+
+    def _binds_in_place(self, names: Ints) -> Flags:
+        """The variables of `:=`, lambdas and comprehensions."""
+        at = self._tokens.at
+        is_second = at(names - 1, ",") & at(names - 3, "fL") & at(names + 1, ",:N")
+        return at(names + 1, "W") | at(names - 1, "fL") | is_second

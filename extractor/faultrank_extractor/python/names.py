@@ -1,0 +1,156 @@
+"""Python's name lookup, through scopes, imports, re-exports and bases."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from operator import attrgetter
+
+from faultrank_extractor.facts import Alias
+from faultrank_extractor.limits import MAX_NESTING
+from faultrank_extractor.linking import LinkedClass
+from faultrank_extractor.python.modules import Module, Modules
+from faultrank_extractor.units import UnitTable
+
+Meaning = LinkedClass | Module
+Key = tuple[int, str]  # a scope's unit, and a name
+_MAX_ALIAS_CHAIN = 50
+_unit = attrgetter("unit")
+
+
+class Names:
+    """Where a scope binds a name more than once, the nearest class above its mention wins, then
+    the last import or alias, then the first class below."""
+
+    def __init__(self, units: UnitTable, modules: Modules) -> None:
+        self._units, self._modules = units, modules
+        self._file_of, self._parent_of = units.file.data, units.parent.data
+        self.class_at: dict[int, LinkedClass] = {}
+        self.classes: dict[Key, list[LinkedClass]] = defaultdict(list)
+        self.aliases: dict[Key, list[Alias]] = defaultdict(list)
+        self._followed: dict[Key, Meaning | None] = {}
+        self._starred: dict[int, list[int]] = {}
+        self._exports: dict[int, frozenset[str]] = {}
+        self._depth = 0
+
+    def walk(self, unit: int, name: str) -> list[Meaning]:
+        """What each leading part of a dotted name means in a class or function."""
+        first, *rest = name.split(".")
+        found = self._look_up(unit, first, unit, True)
+        outer = self._parent_of[unit]
+        if not found and outer in self.class_at and (unit, first) not in self.aliases:
+            found = self._binding(outer, first, unit, False)  # a signature sees its class's body
+        return self._attributes(found, rest)
+
+    def base(self, linked: LinkedClass, name: str) -> Meaning | None:
+        """In `class Error(Error)` the base is what the name meant before."""
+        first, *rest = name.split(".")
+        found = self._look_up(self._parent_of[linked.unit], first, linked.unit - 1, False)
+        return self._last(found, rest)
+
+    def final(self, scope: int, name: str) -> Meaning | None:
+        """What a name means once a scope has run."""
+        return self._binding(scope, name, len(self._units), True)
+
+    def _look_up(self, unit: int, name: str, above: int, looks_ahead: bool) -> Meaning | None:
+        """A unit does not see into the class bodies around it."""
+        scope = unit
+        while (outer := self._parent_of[scope]) != scope:
+            is_class = scope in self.class_at
+            is_bound = (scope, name) in self.aliases or (scope, name) in self.classes
+            if is_bound and (scope == unit or not is_class):
+                found = self._binding(scope, name, above, looks_ahead)
+                if found or not is_class:
+                    return found
+            looks_ahead |= not is_class  # a function runs after the code around it
+            scope = outer
+        return self._binding(scope, name, above, looks_ahead)
+
+    def _binding(self, scope: int, name: str, above: int, looks_ahead: bool) -> Meaning | None:
+        """`above` is the last unit that counts as above the mention."""
+        classes = self.classes.get((scope, name))
+        if not classes:
+            return self._follow_all(scope, name)
+        if count := bisect_right(classes, above, key=_unit):
+            return classes[count - 1]
+        return self._follow_all(scope, name) or (classes[0] if looks_ahead else None)
+
+    def _follow_all(self, scope: int, name: str) -> Meaning | None:
+        key = scope, name
+        if key not in self._followed and self._depth < _MAX_ALIAS_CHAIN:
+            self._followed[key] = None  # ends a cycle of imports
+            self._depth += 1
+            self._followed[key] = self._follow_last(scope, name)
+            self._depth -= 1
+        return self._followed.get(key)
+
+    def _follow_last(self, scope: int, name: str) -> Meaning | None:
+        if aliases := self.aliases.get((scope, name)):
+            for alias in reversed(aliases):
+                if alias.target and (found := self._follow(scope, alias)):
+                    return found
+        elif (scope, "*") in self.aliases:
+            for file in self._files_starred(scope):
+                module = self._modules.module_of[file]
+                if self._is_exported(file, name) and (found := self._in_module(module, name)):
+                    return found
+        return None
+
+    def _files_starred(self, scope: int) -> list[int]:
+        """Those of a scope's `import *`, last first."""
+        if scope not in self._starred:
+            self._starred[scope] = []
+            found = (self._follow(scope, star) for star in reversed(self.aliases[scope, "*"]))
+            files = (self._modules.file_of.get(m) for m in found if isinstance(m, tuple))
+            self._starred[scope] = [file for file in dict.fromkeys(files) if file is not None]
+        return self._starred[scope]
+
+    def _is_exported(self, file: int, name: str) -> bool:
+        listed = self._units.files[file].facts.exports
+        if listed is None:
+            return not name.startswith("_")
+        if file not in self._exports:
+            self._exports[file] = frozenset(listed)
+        return name in self._exports[file]
+
+    def _follow(self, scope: int, alias: Alias) -> Meaning | None:
+        if not alias.is_import:
+            first, *rest = alias.target.split(".")
+            above = self._units.tops[self._file_of[scope]] + alias.scope
+            return self._last(self._look_up(scope, first, above, False), rest)
+        start, rest = self._modules.locate(self._file_of[scope], alias.target) or (None, [])
+        if start and not rest and alias.name != "*":
+            # `from shapes import Circle` means the class where shapes/Circle.py exports it there.
+            exported = self._in_module(start[:-1], start[-1])
+            return exported if isinstance(exported, LinkedClass) else start
+        return self._last(start, rest)
+
+    def _last(self, start: Meaning | None, attributes: list[str]) -> Meaning | None:
+        path = self._attributes(start, attributes)
+        return path[-1] if len(path) > len(attributes) else None
+
+    def _attributes(self, found: Meaning | None, attributes: list[str]) -> list[Meaning]:
+        path = []
+        for name in attributes:
+            if not found:
+                break
+            path.append(found)
+            if isinstance(found, tuple):
+                found = self._in_module(found, name)
+            else:
+                found = self._in_class(found, name)
+        return [*path, found] if found else path
+
+    def _in_module(self, module: Module, name: str) -> Meaning | None:
+        file = self._modules.file_of.get(module)
+        found = None if file is None else self.final(self._units.tops[file], name)
+        return found or ((*module, name) if self._modules.exists((*module, name)) else None)
+
+    def _in_class(self, linked: LinkedClass, name: str) -> Meaning | None:
+        searched, seen = [linked], {linked}
+        for holder in searched:
+            if (holder.unit, name) in self.classes or (holder.unit, name) in self.aliases:
+                return self.final(holder.unit, name)
+            for base in holder.bases:
+                if len(searched) < MAX_NESTING and base not in seen:
+                    searched.append(base)
+                    seen.add(base)
+        return None
