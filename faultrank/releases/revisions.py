@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultrank.analysis import Analysis, analyse_snapshot, open_reader
-from faultrank.ranking import rank_project
+import numpy as np
+
+from faultrank.analysis import Analysis, analyse_snapshot, open_reader, without_database
+from faultrank.ranking import FEWEST_ROWS, Ranking, rank_project
 from faultrank.releases.comparison import Comparison, compare_rankings
 from faultrank.settings import Settings, load_settings
 from faultrank_extractor.errors import InputError
@@ -19,6 +21,7 @@ from faultrank_extractor.sources.completeness import (
 )
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.snapshots import Snapshot, repository_of, take_snapshot
+from faultrank_predictor.methods import Prediction
 
 WORKING_TREE = "the working tree"
 
@@ -38,21 +41,19 @@ def compare_revisions(
     """Without `new`, the old revision is compared with the working tree."""
     location = locate(path, in_history=True)
     settings = load_settings(location, options)
+    remarks = without_database(settings, options)
     new_label = new or ("HEAD" if repository_of(location).is_bare else WORKING_TREE)
     snapshots = _snapshot(location, old, old), _snapshot(location, new, new_label)
     with open_reader(settings) as reader:
         before = _analyse(snapshots[0], old, settings, reader)
         after = _analyse(snapshots[1], new_label, settings, reader)
     new_ranking = rank_project(after)
-    try:
-        old_ranking = rank_project(before, new_ranking.level)
-    except InputError as error:
-        raise InputError(f"at {old}: {error}") from error
+    old_ranking = _rank_however_few(before, new_ranking.level)
 
     of_old = [
         f"{problem} (in {old})" for problem in before.problems if problem not in after.problems
     ]
-    notes = [*after.notes(), *of_old, *new_ranking.notes]
+    notes = [*after.notes(), *of_old, *remarks, *new_ranking.notes]
     if _lacks_objects(before) or _lacks_objects(after):
         notes.append(f"Objects are missing: {REPAIR}.")
     if reader.cache.problem:
@@ -60,6 +61,18 @@ def compare_revisions(
     unread = {p.path for p in before.problems + after.problems if not p.is_partly_read}
     comparison = compare_rankings(old_ranking, new_ranking, unread)
     return Difference(old, new_label, comparison, [*map(str, after.problems), *of_old], notes)
+
+
+def _rank_however_few(analysis: Analysis, level: str) -> Ranking:
+    """A young project may have had one class or none: too few to rank, but not to compare with."""
+    count = len(analysis.project.table(level)["name"])
+    if count >= FEWEST_ROWS:
+        return rank_project(analysis, level)
+    risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
+    predictor, prediction = analysis.settings.predictor, Prediction(risk, flagged)
+    return Ranking(
+        analysis.project, level, predictor, prediction, None, risk, flagged, np.arange(count), []
+    )
 
 
 def _snapshot(location: Location, revision: str | None, label: str) -> Snapshot:

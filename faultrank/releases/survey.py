@@ -105,6 +105,7 @@ def open_survey(
     remarks = without_database(settings, options)
     patterns = [tags] if isinstance(tags, str) else tags
     found = find_releases(repository_of(location), patterns, last, pre_releases)
+    found.notes.extend(without_database(settings, options))
     found.notes.extend(remarks)
     with open_reader(settings) as reader:
         yield Survey(location, found, settings, reader, settings.level or "class")

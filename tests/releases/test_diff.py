@@ -61,6 +61,17 @@ def test_a_branch_wins_over_a_folder_of_its_name(cli, released, monkeypatch):
     assert verdicts(cli("diff", "v1.9", "./app", *CSV))["Ledger"] == "gone"
 
 
+def test_an_old_revision_with_too_few_classes_to_rank(cli, repo):
+    repo.commit({"main.py": "print(1)\n"})
+    repo.commit({"a.py": python_class("First")})
+    repo.commit({"a.py": python_class("First", 2), "b.py": "class Second:\n    pass\n"})
+    assert set(verdicts(cli("diff", "HEAD~2", repo, *CSV)).values()) == {"appeared"}
+    assert verdicts(cli("diff", "HEAD~", repo, *CSV)) == {
+        "First": "became_risky",
+        "Second": "appeared",
+    }
+
+
 def test_the_api_gives_numbers_with_gaps(released):
     frame = faultrank.diff("v1.9", "v2.0", released.path, level="function").set_index("name")
     assert frame.loc["Part01.step0", "cc"] - frame.loc["Part01.step0", "old_cc"] == 19
