@@ -1,12 +1,17 @@
 """Reading a user's list of fixes: commits, or classes that each have a release or a date."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
-from faultrank.tables.labels import read_label
-from faultrank.tables.reading import read_sheet
-from faultrank.tables.sheet import Column, Sheet
+from faultrank.tables.delimited import DELIMITERS, split_rows
+from faultrank.tables.grid import SAMPLE_ROWS, Row
+from faultrank.tables.reading import read_text
 from faultrank.tables.table import about
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.size import plain_name
@@ -35,40 +40,52 @@ class ListedFix:
 
 
 def read_fix_list(file: Path) -> list[ListedFix]:
+    """The reader of metric tables finds a header by the numbers below it, and a list has none."""
     with about(str(file)):
-        sheet = read_sheet(file)
-        by_heading = {plain_name(column.name): column for column in reversed(sheet.columns)}
-        columns = {
-            role: next((by_heading[name] for name in names if name in by_heading), None)
-            for role, names in _HEADINGS.items()
-        }
-        if not (columns["commit"] or columns["class"]):
+        data = read_text(str(file)).encode()
+        delimiter = max(DELIMITERS, key=lambda one: len(_find_header(split_rows(data, one))))
+        rows = split_rows(data, delimiter)
+        positions = _find_header(rows)
+        if not positions:
             raise TableError("it needs a column `commit`, or a column `class`")
-        rows = len(sheet.lines)
-        cells = {
-            role: column.texts() if column else [""] * rows for role, column in columns.items()
-        }
-        counts = _counts(sheet, columns["fixes"])
         fixes = []
-        for row, line in enumerate(sheet.lines):
-            place = f"{sheet.line_word} {line}"
-            commit, name, path, release, day, _ = (texts[row] for texts in cells.values())
-            if commit or name:
-                path = path.replace("\\", "/").removeprefix("./")
-                time = _end_of_day(day, place) if day and name else None
-                fixes.append(ListedFix(place, commit, name, path, release, time, counts[row]))
+        for line, texts in rows:
+            cells = {role: texts[at].strip() for role, at in positions.items() if at < len(texts)}
+            if cells.get("commit") or cells.get("class"):
+                fixes.append(_listed_fix(f"line {line}", defaultdict(str, cells)))
         return fixes
 
 
-def _counts(sheet: Sheet, column: Column | None) -> list[int]:
-    """A whole number is a count, a verdict such as `yes` is 1 or 0, and a gap is 1."""
-    if column is None:
-        return [1] * len(sheet.lines)
-    verdicts = zip(column.texts(), read_label(sheet, column).tolist(), strict=True)
-    return [
-        int(text) if text.isdecimal() and len(text) < 10 else int(verdict != 0)
-        for text, verdict in verdicts
-    ]
+def _find_header(rows: Iterator[Row]) -> dict[str, int]:
+    """Reads up to the header, and gives the position of each column that it knows."""
+    with suppress(TableError):
+        for _, cells in islice(rows, SAMPLE_ROWS):
+            plain = list(map(plain_name, cells))
+            positions = {
+                role: plain.index(name)
+                for role, names in _HEADINGS.items()
+                for name in reversed(names)
+                if name in plain
+            }
+            if positions.keys() & {"commit", "class"}:
+                return positions
+    return {}
+
+
+def _listed_fix(place: str, cells: Mapping[str, str]) -> ListedFix:
+    count = re.fullmatch(r"(\d{1,9})([.,]0+)?", cells["fixes"] or "1")
+    if count is None:
+        raise TableError(f"{place}: {cells['fixes'][:40]!r} is not a number of fixes")
+    needs_date = cells["date"] and cells["class"] and not cells["release"]
+    return ListedFix(
+        place,
+        cells["commit"],
+        cells["class"],
+        cells["path"].replace("\\", "/").removeprefix("./"),
+        cells["release"],
+        _end_of_day(cells["date"], place) if needs_date else None,
+        int(count[1]),
+    )
 
 
 def _end_of_day(text: str, place: str) -> int:

@@ -1,7 +1,9 @@
 """The recent commits to each file, through its renames."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from typing import Self
 
 import msgspec
@@ -10,7 +12,7 @@ from faultrank_extractor.cache import Cache
 from faultrank_extractor.extraction import row_path
 from faultrank_extractor.languages import language_of
 from faultrank_extractor.sources.git import GitError, Job, Repository, split_fields
-from faultrank_extractor.sources.snapshots import Snapshot
+from faultrank_extractor.sources.snapshots import Snapshot, repository_of
 
 YEAR_SECONDS = 365 * 86400
 YEARS_READ = 3
@@ -94,7 +96,13 @@ class HistoryReader:
 
     def _log(self, commit: str, renames: str) -> tuple[str, ...]:
         oldest = max(self._time - YEARS_READ * YEAR_SECONDS, 0)
-        return (*_LOG, renames, f"--max-age={oldest}", commit, "--")
+        return (*self._away_from_files, *_LOG, renames, f"--max-age={oldest}", commit, "--")
+
+    @cached_property
+    def _away_from_files(self) -> tuple[str, ...]:
+        """Today's attributes must not decide what git takes for a rename in the past."""
+        answer = repository_of(self._snapshot.location).run("rev-parse", "--absolute-git-dir")
+        return ("-C", os.fsdecode(answer[:-1]), "--git-dir=.", "--work-tree=.")
 
 
 def commit_time(repository: Repository, commit: str) -> int:

@@ -13,7 +13,7 @@ from faultrank.tables.sheet import Sheet
 from faultrank_predictor.errors import TableError
 
 # The first wins a tie, and a comma or a space may also stand inside a number.
-_DELIMITERS = "\t;,| "
+DELIMITERS = "\t;,| "
 _is_our_layout = re.compile(r"(?:release  +)?language  +path  +line  +name ").match
 
 
@@ -22,20 +22,20 @@ def read_delimited(text: str) -> Sheet:
         raise TableError("its numbers were rounded for reading: write it with --format csv")
     # As bytes, because StringIO would take four for each character.
     data = text.encode()
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _numbers_found(data, delimiter))
-    return sheet_from_rows(_rows(data, delimiter), may_use_decimal_commas=delimiter == ";")
+    delimiter = max(DELIMITERS, key=lambda delimiter: _numbers_found(data, delimiter))
+    return sheet_from_rows(split_rows(data, delimiter), may_use_decimal_commas=delimiter == ";")
 
 
 def _numbers_found(data: bytes, delimiter: str) -> int:
     """csv.Sniffer is misled by titles and decimal commas; the right split shows most numbers."""
     found = 0
     with suppress(TableError):
-        for _, cells in islice(_rows(data, delimiter), SAMPLE_ROWS):
+        for _, cells in islice(split_rows(data, delimiter), SAMPLE_ROWS):
             found += sum(map(is_number, cells)) if len(cells) > 1 else 0
     return found
 
 
-def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
+def split_rows(data: bytes, delimiter: str) -> Iterator[Row]:
     lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1

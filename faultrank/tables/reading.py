@@ -52,6 +52,10 @@ def read_sheet(source: Source, sheet_name: str | None = None) -> Sheet:
     return _read_json(text) if _is_json(text) else read_delimited(text)
 
 
+def read_text(path: str) -> str:
+    return _decode(_read_bytes(path))
+
+
 def _read_bytes(path: str) -> bytes:
     try:
         size = 0 if path == STANDARD_INPUT else os.path.getsize(path)

@@ -26,7 +26,7 @@ class Location:
 
 
 def locate(path: Path | str, *, in_history: bool = False) -> Location:
-    """Find `path`'s repository. `in_history` allows a path that only past revisions have."""
+    """Find `path`'s repository. `in_history` allows a path that is gone or ignored today."""
     try:
         target = Path(path).expanduser().resolve()
         exists = target.exists()
@@ -36,7 +36,7 @@ def locate(path: Path | str, *, in_history: bool = False) -> Location:
     repository = find_repository(folder) if exists or in_history else None
     if repository and target.is_relative_to(repository.root):
         scope = "/".join(target.relative_to(repository.root).parts)
-        if repository.is_bare or not (scope and repository.ignores(scope)):
+        if in_history or repository.is_bare or not (scope and repository.ignores(scope)):
             return Location(repository.root, scope, repository)
     if not exists:
         raise InputError(f"no such file or folder: {path}")
