@@ -54,6 +54,10 @@ class Linker(ABC):
     def share_lookups(self, stand_in: Ints) -> None:
         """Point each unit at another in which all names mean the same, to save looking twice."""
 
+    def false_calls(self) -> Iterable[str]:
+        """Words that look called when a bracket follows, but name no function or class."""
+        return ()
+
     def resolved_uses(self) -> Iterable[tuple[int, LinkedClass]]:
         """The classes that units are known to use, without looking any name up."""
         return ()

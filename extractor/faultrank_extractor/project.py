@@ -152,7 +152,7 @@ class Project:
             **self._cohesion.columns(),
             "nom": nom,
             "npm": ints([len(linked.public_methods) for linked in classes]),
-            "rfc": nom + count_outside_calls(members),
+            "rfc": nom + count_outside_calls(members, list(self._linkers.values())),
         }
         columns["mi"] = basic.maintainability(columns, "wmc")
         return self._identify(ints([c.unit for c in classes]), [c.name for c in classes]), columns

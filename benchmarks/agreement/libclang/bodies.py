@@ -7,7 +7,7 @@ from clang.cindex import BinaryOperator, Cursor, CursorKind, TypeKind
 
 from benchmarks.agreement.libclang import entities
 from benchmarks.agreement.libclang.cursors import below, kind_of
-from benchmarks.agreement.libclang.entities import CLASSES, VARIABLES, ClassId
+from benchmarks.agreement.libclang.entities import CLASSES, FUNCTIONS, VARIABLES, ClassId
 from benchmarks.agreement.libclang.source import Place, Source, plain
 
 _BRANCHES = {
@@ -24,6 +24,7 @@ _VALUE_NAMES = {CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind
 _CALLS = {CursorKind.CALL_EXPR, CursorKind.CXX_FUNCTIONAL_CAST_EXPR, CursorKind.CXX_NEW_EXPR}
 _CONSTRUCTED = {TypeKind.RECORD, TypeKind.UNEXPOSED, TypeKind.DEPENDENT}
 _LOGICAL = re.compile(rb"&&|\|\||\b(?:and|or)\b")
+_FOLD = re.compile(rb"(?:&&|\|\|)\s*\.\.\.\s*\)|\(\s*\.\.\.\s*(?:&&|\|\|)")
 _TERNARY = re.compile(rb"\?")
 _TYPE_CALLED = re.compile(rb"(?:\w+\s*::\s*(?:template\s+)?)*(\w+)\s*\(")
 _LAST_NAME = re.compile(rb"(\w+)\s*\Z")
@@ -39,8 +40,13 @@ class Contents:
 
 
 def descendants(cursor: Cursor) -> list[Cursor]:
-    """The cursor and all below it, except the members of named classes."""
-    return [cursor, *below(cursor, lambda c: kind_of(c) not in CLASSES or not entities.own_name(c))]
+    """The cursor and all below it, except what named classes and methods hold."""
+    return [cursor, *below(cursor, _is_entered)]
+
+
+def _is_entered(cursor: Cursor) -> bool:
+    kind = kind_of(cursor)
+    return not entities.own_name(cursor) if kind in CLASSES else kind not in FUNCTIONS
 
 
 class BodyReader:
@@ -62,6 +68,8 @@ class BodyReader:
             elif kind == CursorKind.BINARY_OPERATOR:
                 if cursor.binary_operator in (BinaryOperator.LAnd, BinaryOperator.LOr):
                     self._decide(self._operator(cursor, _LOGICAL), into)
+            elif kind == CursorKind.UNEXPOSED_EXPR:
+                into.decisions.update(self._folds(cursor))
             elif kind in _VALUE_NAMES:
                 self._read_name(cursor, into)
             elif kind in _CALLS and (name := self._called(cursor)):
@@ -81,6 +89,13 @@ class BodyReader:
         match = sign.search(self._source.between(start, end))
         return start._replace(offset=start.offset + match.start()) if match else None
 
+    def _folds(self, cursor: Cursor) -> list[Place]:
+        """libclang has no kind for `(flags && ...)`."""
+        if cursor.type.kind != TypeKind.DEPENDENT or not (start := self._source.written(cursor)):
+            return []
+        text = self._source.between(start, self._source.place(cursor.extent.end))
+        return [start._replace(offset=start.offset + m.start()) for m in _FOLD.finditer(text)]
+
     def _read_name(self, cursor: Cursor, into: Contents) -> None:
         if not (place := self._source.written(cursor)):
             return
@@ -93,7 +108,10 @@ class BodyReader:
 
     def _called(self, call: Cursor) -> bytes | None:
         """The name of a function, of a callable variable, or of a class being constructed."""
-        first = next(iter(below(call)), None)
+        children = below(call)
+        if kind_of(call) == CursorKind.CXX_NEW_EXPR:  # placement arguments come first
+            children = [child for child in children if kind_of(child).is_reference()]
+        first = next(iter(children), None)
         if first and kind_of(first).is_reference():
             return self._constructed(call, first)
         while first and kind_of(first) == CursorKind.UNEXPOSED_EXPR:

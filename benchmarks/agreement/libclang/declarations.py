@@ -146,9 +146,6 @@ class UnitReader:
                 self._note_generated("function", cursor, place)
             return
         owner = entities.enclosing_class(cursor)
-        is_variadic = (
-            cursor.type.kind == TypeKind.FUNCTIONPROTO and cursor.type.is_function_variadic()
-        )
         function = Function(
             (self._source.place(cursor.canonical.location), cursor.get_usr()),
             place,
@@ -156,7 +153,7 @@ class UnitReader:
             entities.class_id(owner) if owner else None,
             cursor.access_specifier == AccessSpecifier.PUBLIC,
             is_removed,
-            sum(kind_of(child) == CursorKind.PARM_DECL for child in children) + is_variadic,
+            self._count_parameters(cursor, children),
             has_body,
         )
         self._program.functions.append(function)
@@ -168,6 +165,13 @@ class UnitReader:
             if not self._qualifies(child, place):
                 is_code = kind_of(child) in _BODIES or (is_constructor and is_initialiser)
                 self._part(child, function, is_code)
+
+    @staticmethod
+    def _count_parameters(cursor: Cursor, children: list[Cursor]) -> int:
+        """A return type such as `function<void(int)>` has parameters among the children too."""
+        if cursor.type.kind == TypeKind.FUNCTIONPROTO:
+            return len(cursor.type.argument_types()) + cursor.type.is_function_variadic()
+        return sum(kind_of(child) == CursorKind.PARM_DECL for child in children)
 
     def _part(self, child: Cursor, function: Function, is_code: bool) -> None:
         cursors = descendants(child)

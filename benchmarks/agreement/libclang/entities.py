@@ -39,6 +39,7 @@ def class_id(cursor: Cursor) -> ClassId:
         cursor = template
     definition = cursor.get_definition()
     file = definition and definition.location.file
+    cursor = definition or cursor
     is_local = "@F" in cursor.get_usr()  # overloads may each have a class of one name
     symbol = cursor.get_usr() if is_local else qualified(cursor, own_name(cursor))
     return ClassId(symbol, file.name.rpartition("/")[2] if file else "")
@@ -96,4 +97,4 @@ def _parent(cursor: Cursor) -> Cursor:
     """C makes a nested struct global, but faultrank names it as C++ would."""
     written_in = cursor.lexical_parent
     is_nested = cursor.kind in CLASSES and written_in and written_in.kind in CLASSES
-    return written_in if is_nested else cursor.semantic_parent
+    return written_in if is_nested and cursor.is_definition() else cursor.semantic_parent

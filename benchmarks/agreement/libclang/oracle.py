@@ -12,6 +12,7 @@ from benchmarks.agreement.oracle import Findings, Key, Rows, Subject
 from faultrank_extractor.engine import read_sources
 from faultrank_extractor.project import Project, SourceFile
 
+_BATCH = 32
 _CONDITIONAL = re.compile(rb"\s*#\s*(?:if|el|endif)")
 
 
@@ -52,7 +53,10 @@ def _blanked(text: bytes, inactive: set[int]) -> bytes:
 
 
 def _engine_rows(sources: dict[str, bytes]) -> Rows:
-    files = [SourceFile(p, "cpp", read_sources("cpp", [text])[0]) for p, text in sources.items()]
+    texts = list(sources.values())
+    batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
+    facts = (found for batch in batches for found in read_sources("cpp", batch))
+    files = [SourceFile(path, "cpp", found) for path, found in zip(sources, facts, strict=True)]
     return engine_rows(Project(files))
 
 

@@ -1,40 +1,53 @@
-"""What C++ function bodies hold: decisions, control blocks, statements, and the roles of names."""
+"""What C++ code holds: decisions, control blocks and statements."""
 
 import re
 
 import numpy as np
 
-from faultrank_extractor.arrays import Bytes, Flags, Ints, covered, ints, lie_within
-from faultrank_extractor.cpp.context import Declarations
-from faultrank_extractor.reading.structure import qualified_names
-from faultrank_extractor.reading.tokens import NAMES, Tokens
-from faultrank_extractor.vocabulary import BARE, CALLED, FIELD, MEMBER, METHOD, symbols_of
+from faultrank_extractor.arrays import Flags, Ints, covered, ints, lie_within
+from faultrank_extractor.cpp.context import Declarations, sorted_pairs
 
 # `&&` that declares a reference, where the token before it does not already show that.
-_REFERENCE = re.compile(rb"A(?:(?=[>G,)_;{]|n=|\[[n,]*\][=:]))")
+_REFERENCE = re.compile(rb"A(?:(?=[>G,);{]|_[^)]|n=|\[[n,]*\][=:])|(?<=[;{}][nM]A)(?=n\{))")
 _RANGE_REFERENCE = re.compile(rb"l\([q/nM<>G,t*s]{1,99}A(?=n:)")
 _LAMBDA_PARAMETERS = re.compile(rb"\](?:<[cnMs,_t]*>)?\((?=[^;{}]{1,200}?\)[sa]*[{-])")
-_TEMPLATE_ARGUMENTS = re.compile(rb"<(?<=[nM]<)[nMtq/*&,0<>G]{0,99}?[>G](?=\(|[nM]\()")
-_STD = symbols_of(["std"])[0]
 
 
 class Bodies:
-    def __init__(self, tokens: Tokens, partner: Ints, declared: Declarations) -> None:
-        self._tokens, self._partner, self._declared = tokens, partner, declared
+    def __init__(self, declared: Declarations) -> None:
+        tokens = declared.tokens
+        self._tokens, self._partner, self._declared = tokens, declared.partner, declared
         functions = ints(declared.functions).reshape(-1, 4)
-        self._names, parameters_end, braces, lasts = functions.T
+        self.names, parameters_end, braces, lasts = functions.T
         colons = np.append(tokens.where(":"), len(tokens))
         # A constructor's work begins with its initialisers.
         begins = np.minimum(colons[np.searchsorted(colons, parameters_end)], braces)
-        self._initialisers = begins, braces
-        self._inside = covered(begins, lasts, len(tokens))
+        self.initialiser_lists = begins, braces
+        self.inside = covered(begins, lasts, len(tokens))
+        # The heads of a local class's methods are no part of the function around them.
+        for local in np.flatnonzero(lie_within(self.names, braces, lasts)).tolist():
+            self.inside[self.names[local] : begins[local]] = False
 
     def _inside_where(self, kinds: str) -> Ints:
-        return np.flatnonzero(self._tokens.are(kinds) & self._inside)
+        return np.flatnonzero(self._tokens.are(kinds) & self.inside)
 
     def decisions(self) -> Ints:
-        found = self._inside_where("ilkh?|A")
+        found = self._tokens.where("ilkh?|A")
+        found = found[self.inside.take(found) | self._are_top_level(found)]
         return found[~self._tokens.at(found - 1, "O") & ~self._declares_reference(found)]
+
+    def _are_top_level(self, found: Ints) -> Flags:
+        """In a variable's value, or in a lambda or a macro's argument outside any function."""
+        is_code = self._tokens.at(found, "ilkh")
+        is_code |= lie_within(found, *sorted_pairs(self._declared.values))
+        return (
+            is_code
+            & ~lie_within(found, self.names, self.initialiser_lists[1])
+            & ~self._repeat(found)
+        )
+
+    def _repeat(self, found: Ints) -> Flags:
+        return lie_within(found, *sorted_pairs(self._declared.repeats))
 
     def _declares_reference(self, found: Ints) -> Flags:
         tokens = self._tokens
@@ -73,48 +86,8 @@ class Bodies:
         loops = loops[tokens.at(loops + 1, "(")]
         ends = tokens.where(";")
         is_own = ~lie_within(ends, loops, self._partner[loops + 1]) & ~tokens.at(ends - 1, ";{")
+        is_own &= ~self._repeat(ends)
         after_function = np.isin(ends - 1, self._declared.functions[3::4])
         labels = self._inside_where("kD")
-        parts = ends[is_own & ~after_function], control_keywords, labels, self._names
+        parts = ends[is_own & ~after_function], control_keywords, labels, self.names
         return np.concatenate(parts)
-
-    def roles(self) -> Bytes:
-        tokens, declared = self._tokens, self._declared
-        is_name = tokens.are(NAMES)
-        selected = np.roll(tokens.are(".-"), 1)
-        qualified = np.roll(tokens.are("/"), 1) & np.roll(tokens.are(NAMES + ">G"), 2)
-        unused = covered(*_sorted_pairs(declared.non_uses), len(tokens))
-        bare = is_name & ~selected & ~qualified & ~unused
-        member = (bare | is_name & selected & np.roll(tokens.are("z"), 2)) & self._inside
-
-        roles = bare * np.uint8(BARE) | member * np.uint8(MEMBER)
-        roles[self._calls(is_name)] |= CALLED
-        roles[self._names] = 0
-        roles[declared.fields] = FIELD
-        roles[declared.methods] = METHOD
-        return roles
-
-    def _calls(self, is_name: Flags) -> Ints:
-        tokens = self._tokens
-        opening, closing = tokens.matches(_TEMPLATE_ARGUMENTS)
-        called = is_name & np.roll(tokens.are("("), -1) & ~np.roll(tokens.are(NAMES + "t"), 1)
-        called[closing + 1] = False  # vector<int> sizes(3)
-        called[opening[tokens.at(closing + 1, "(")] - 1] = True
-        calls = np.flatnonzero(called & self._inside)
-
-        initialising = calls[lie_within(calls, *self._initialisers)]
-        after = self._partner[initialising + 1] + 1
-        initialised = tokens.at(initialising - 1, ":,") & tokens.at(after, ",{")
-        return np.setdiff1d(calls, initialising[initialised], assume_unique=True)
-
-    def references(self) -> tuple[Ints, Ints]:
-        first, last = qualified_names(self._tokens, "/")
-        unused = lie_within(first, *_sorted_pairs(self._declared.non_uses))
-        kept = ~unused & (self._tokens.symbol[first] != _STD)
-        return first[kept], last[kept]
-
-
-def _sorted_pairs(flat: list[int]) -> tuple[Ints, Ints]:
-    pairs = ints(flat).reshape(-1, 2)
-    pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
-    return pairs[:, 0], pairs[:, 1]

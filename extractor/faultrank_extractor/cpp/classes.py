@@ -45,10 +45,14 @@ def read_enum(head: Head, at: int, end: int, context: Context) -> int:
 
 
 def read_variables(head: Head, at: int, end: int, context: Context) -> int:
+    outline, found = context.outline, context.found
     if context.owner:
         for offset in head.names:
-            context.found.fields.append(context.outline.token[at + offset])
-    return context.outline.after(end)
+            found.fields.append(outline.token[at + offset])
+    after = outline.after(end)
+    if head.value:
+        found.values += outline.token[at + head.value], outline.token[after - 1]
+    return after
 
 
 def _read_named_class(head: Head, at: int, end: int, name_at: int, context: Context) -> str:
@@ -59,12 +63,13 @@ def _read_named_class(head: Head, at: int, end: int, name_at: int, context: Cont
         name = f"{outline.path(at, head.qualifier)}::{name}"
         found.non_uses += token[at + head.qualifier[0]], token[name_at]
     name_end = token[end] if head.is_specialisation else token[name_at]
-    if context.alternatives.repeats((context.path, context.unit, name), token[name_at], name_end):
-        return name
-
     last = max(closer, name_at)
     last += outline.shape.startswith(";", last + 1)
     first = context.first_token(head, at)
+    if context.alternatives.repeats((context.path, context.unit, name), token[name_at], name_end):
+        context.skip_repeat(first, token[last])
+        return name
+
     unit = found.units.add(first, token[last], token[name_at], context.unit, True)
     bases = [outline.path(at, base) or UNKNOWN_BASE for base in head.targets]
     facts = ClassFacts(unit, name, context.scope, bases, [], [], head.is_specialisation)
@@ -84,11 +89,16 @@ def _read_declarators(head: Head, at: int, type_name: str, context: Context) -> 
             context.add_alias(name, type_name)
         return names[-1] + 1 if names else at
     rest = HEAD.match(context.outline.shape, at)
-    if rest and rest[0].endswith(";"):
+    if rest and rest[0].endswith(";") and not _is_annotation(rest[0], at, context.outline):
         variables = parse_head("t" + rest[0])
         if variables.form is Form.VARIABLES:
             return read_variables(variables, at - 1, rest.end() - 1, context)
     return at
+
+
+def _is_annotation(shape: str, at: int, outline: Outline) -> bool:
+    """`} LIB_PACKED;` declares nothing."""
+    return shape == "M;" and "_" in outline.word(at)
 
 
 def _typedef_names(at: int, outline: Outline) -> list[int]:

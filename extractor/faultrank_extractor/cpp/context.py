@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from faultrank_extractor.arrays import Ints
+import numpy as np
+
+from faultrank_extractor.arrays import Ints, ints
 from faultrank_extractor.cpp.alternatives import Alternatives
 from faultrank_extractor.cpp.heads import Head
 from faultrank_extractor.cpp.outline import Outline
@@ -28,6 +30,23 @@ class Declarations:
     functions: list[int] = field(default_factory=list)
     # For each stretch whose names use no class: its start and its stop.
     non_uses: list[int] = field(default_factory=list)
+    # Likewise for the values of variables outside functions.
+    values: list[int] = field(default_factory=list)
+    # Likewise for the definitions that an earlier preprocessor branch has already given.
+    repeats: list[int] = field(default_factory=list)
+
+    def skip_repeat(self, first: int, last: int, parent: int) -> None:
+        """Leave a definition's tokens uncounted. Only its file keeps its lines."""
+        self.repeats += first, last + 1
+        self.non_uses += first, last + 1
+        if parent:
+            self.units.add(first, last, first, parent, True)
+
+
+def sorted_pairs(flat: list[int]) -> tuple[Ints, Ints]:
+    pairs = ints(flat).reshape(-1, 2)
+    pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
+    return pairs[:, 0], pairs[:, 1]
 
 
 @dataclass(slots=True)
@@ -54,6 +73,9 @@ class Context:
         name = self.outline.word(position)
         if name != target:
             self.facts.aliases.append(Alias(self.unit, self.scope, name, target))
+
+    def skip_repeat(self, first: int, last: int) -> None:
+        self.found.skip_repeat(first, last, self.unit)
 
     def first_token(self, head: Head, at: int) -> int:
         """Where a definition begins. A macro just before it is its type or its export mark."""

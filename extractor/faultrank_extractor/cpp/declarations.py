@@ -17,7 +17,8 @@ from faultrank_extractor.cpp.preprocessor import Preprocessor
 from faultrank_extractor.facts import Alias, Scope
 from faultrank_extractor.reading.tokens import Tokens
 
-_LOCAL_CLASS = re.compile(rb"[cu](?<![eY].)[nM]{1,2}f?(?:\{|:[^;{}()]{1,99}\{)|UN")
+_MAX_BRACES_IN_HEAD = 8
+_LOCAL_CLASS = re.compile(rb"[cu](?<!e.)[nM]{0,2}f?(?:\{|:[^;{}]{1,99}\{)|UN")
 
 
 def find_declarations(tokens: Tokens, partner: Ints, preprocessor: Preprocessor) -> Declarations:
@@ -40,10 +41,22 @@ def find_declarations(tokens: Tokens, partner: Ints, preprocessor: Preprocessor)
 def _walk(at: int, stop: int, context: Context) -> None:
     shape = context.outline.shape
     while at < stop and (spelt := HEAD.match(shape, at)):
-        head = parse_head(spelt[0])
+        head, end = parse_head(spelt[0]), spelt.end() - 1
+        if head.may_go_on:
+            head, end = _whole_head(spelt[0], end, context.outline)
         if head.macros and not context.unit:
             _note_macro_calls(head, at, context)
-        at = _READERS[head.form](head, at, spelt.end() - 1, context)
+        at = _READERS[head.form](head, at, end, context)
+
+
+def _whole_head(spelt: str, end: int, outline: Outline) -> tuple[Head, int]:
+    """Read on past the braces in `enable_if_t<is_small<T>{}, int> size() {`."""
+    for _ in range(_MAX_BRACES_IN_HEAD):
+        if not (parse_head(spelt).may_go_on and (rest := outline.head_after_value(end))):
+            break
+        spelt = spelt[:-1] + "+" * (rest.start() - end) + rest[0]
+        end = rest.end() - 1
+    return parse_head(spelt), end
 
 
 def _note_macro_calls(head: Head, at: int, context: Context) -> None:

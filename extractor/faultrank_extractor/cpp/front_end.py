@@ -9,6 +9,7 @@ from faultrank_extractor.arrays import covered
 from faultrank_extractor.cpp.bodies import Bodies
 from faultrank_extractor.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.cpp.declarations import find_declarations
+from faultrank_extractor.cpp.macro_braces import excuse_macro_braces
 from faultrank_extractor.cpp.preprocessor import Preprocessor
 from faultrank_extractor.cpp.roles import find_references, find_roles
 from faultrank_extractor.cpp.scanner import Scan
@@ -28,6 +29,7 @@ def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None =
     scan = Scan(batch)
     preprocessor = Preprocessor(tokenize(batch, scan), scan)
     tokens, partner = pair_brackets(preprocessor.tokens, braces_are_blocks=True)
+    excuse_macro_braces(tokens, scan)
     declared = find_declarations(tokens, partner, preprocessor)
     if revise:
         revise(declared)

@@ -10,6 +10,8 @@ from faultrank_extractor.facts import FunctionFacts
 
 _OLD_STYLE_BODY = re.compile(r"(?:[^;{}$]{1,99};){1,30}?\{")
 _POINTER_DECLARATOR = re.compile(rb"\((?:[Ms]|[nM]/)*[*&]+q?([nM])(\()?")
+_REMOVING = re.compile(r"_(?:DEFAULT(?:ED)?|DELETED?)(?:_FUNCTION)?\Z")
+_MAX_DECLARATORS = 8  # tokens between a local class and its `;`
 _DEPTH_CHANGES = dict(zip(b"([{)]}>G", (1, 1, 1, -1, -1, -1, -1, -2), strict=True))
 
 # The token of its name, the token that opens its parameters, its name, and whether it is a method.
@@ -27,16 +29,22 @@ def read_function(head: Head, at: int, end: int, context: Context) -> int:
             name = outline.word(at + head.names[0])
         else:
             name = context.found.tokens.spelling(name_token, opening)
+            name = name.partition("<")[0] if name[0] == "~" else name
         declarator = name_token, opening, name, is_method
     else:
         declarator = _constructor_or_macro(head, at, context)
 
-    if not head.is_removed:
+    if not (head.is_removed or _is_removed_by_macro(outline, end)):
         return _declare(head, at, end, declarator, context)
     if head.qualifier:
         qualifier = outline.path(at, head.qualifier)
         context.facts.defaulted.append((context.scope, qualifier, declarator[2]))
     return end + 1
+
+
+def _is_removed_by_macro(outline: Outline, end: int) -> bool:
+    """Code that also builds as C++98 writes `~Queue() LIB_DEFAULT;`."""
+    return outline.shape.startswith("M;", end - 1) and bool(_REMOVING.search(outline.word(end - 1)))
 
 
 def _constructor_or_macro(head: Head, at: int, context: Context) -> Declarator:
@@ -57,14 +65,15 @@ def read_old_style_function(head: Head, at: int, end: int, context: Context) -> 
     outline = context.outline
     name_at, opening = at + head.names[0], at + head.parameters
     body = _OLD_STYLE_BODY.match(outline.shape, opening)
-    if not body:
-        return end + 1
+    if not body:  # a macro call without a semicolon, and then a declaration
+        return opening + 2
     declarator = outline.token[name_at], outline.token[opening], outline.word(name_at), False
     return _declare(head, at, body.end() - 1, declarator, context)
 
 
 def read_parenthesised(head: Head, at: int, end: int, context: Context) -> int:
-    """`void (*run)(int);` is a field; `T (max)()` and `void (*find(int))(int)` are functions."""
+    """`void (*run)(int);` is a field; `T (max)()` and `void (*find(int))(int)` are functions,
+    as is COM's `STDMETHOD(Release)()`."""
     tokens, outline = context.found.tokens, context.outline
     position = outline.shape.index("(", at + head.parameters)
     opening, closing = outline.token[position : position + 2]
@@ -93,6 +102,7 @@ def _declare(head: Head, at: int, end: int, declarator: Declarator, context: Con
     if context.alternatives.exist:
         place = context.path, context.unit, has_body and not is_method
         if context.alternatives.repeats(place, name_start, closing + 1):
+            context.skip_repeat(context.first_token(head, at), outline.token[last])
             return last + 1
     if is_method and owner:
         (owner.public_methods if context.is_public else owner.other_methods).append(name)
@@ -127,7 +137,9 @@ def _read_local_declarations(first: int, last: int, context: Context) -> None:
             is_class = found.tokens.shape[keyword] != ord("U")
             end = found.tokens.shape.find(b"{" if is_class else b";", keyword, last)
             first = max(found.partner.item(end) if is_class else end, keyword)
-            context.outline = Outline(found.tokens, found.partner, keyword, min(first + 1, last))
+            start = keyword - (found.tokens.shape[keyword - 1] == ord("Y"))
+            stop = max(found.tokens.shape.find(b";", first, first + _MAX_DECLARATORS), first)
+            context.outline = Outline(found.tokens, found.partner, start, min(stop, last))
             found.walk(0, 1, context)
 
 

@@ -38,6 +38,7 @@ class Head:
     qualifier: Offsets = ()
     targets: tuple[Offsets, ...] = ()  # a class's bases, or what an alias stands for
     parameters: int = 0  # a function's `(`
+    value: int = 0  # a variable's `=` or `{`
     macros: Offsets = ()  # the macro calls before it, which lack a semicolon
     first: int = 0  # where it begins, after those
     template_parameters: Offsets = ()
@@ -49,6 +50,7 @@ class Head:
     is_typedef: bool = False
     is_public: bool = False  # a label's access, or a class's default one
     is_inline: bool = False
+    may_go_on: bool = False  # its `{` may be within template arguments
 
 
 MAX_HEAD = 5000  # longer ones are data or macro tables
@@ -56,7 +58,7 @@ MAX_HEAD = 5000  # longer ones are data or macro tables
 _MACRO_CALL = r"M(?:\(\))?"
 _LEADING_MACROS = re.compile(rf"(?:{_MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
 _LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{_MACRO_CALL})*[nM]:(?!0|[nM];)")
-_QUALIFIER = r"(?P<qualifier>/?(?:[nM]/)*)"
+_QUALIFIER = r"(?P<qualifier>/?(?:[nM]/T?)*)"
 _PATH = r"/?(?:[nM]/T?)*[nM]"
 
 _NAMESPACE = re.compile(rf"N(?P<names>(?:[nM](?:/s?[nM])*)?)(?:\(\))?(?:{_MACRO_CALL})*\{{")
@@ -73,14 +75,15 @@ _ENUM = re.compile(r"e[cu]?(?:M(?=[nM]))?(?P<name>[nM])?(?::[tnM/]*)?[{;]")
 _MENTION = re.compile(r"F[^()]*;|^T*[cu]M?[nM];")
 
 _DECLARATOR = re.compile(r"(?P<name>~?[nM]|o)\(\)")
+_AFTER_DECLARATOR = re.compile(r"=|(?<=[)yM]):(?=/?[nM].*\{)")  # a value, or a list of initialisers
 _OWNER = re.compile(rf"{_QUALIFIER}\Z")
-_ENDING = r"(?:[-R:].*|y|=[0DXM])?[;{]"
+_ENDING = r"(?:[-R:].*|y(?::.*)?|=[0DXM])?[;{]"
 _TAIL = re.compile(rf"(?:[q&Af]|{_MACRO_CALL})*{_ENDING}")
 _TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
 _HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
 _ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
 _OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
-_PARENTHESISED = re.compile(r"[tnM*&A)]q?(?P<name>\()\)\(\)(?<!M\(\)\(\))|[tn*]\(\)[;=]")
+_PARENTHESISED = re.compile(r"[tnM*&A)]q?(?P<name>\()\)\(\)|[tn*]\(\)[;=]")
 _VARIABLE = re.compile(r"(?:[tnM*&A),]q*|\A[t,])(?P<name>n|M(?![(n]))(?:M(?:\(\))?)*[=:,;{]")
 
 
@@ -91,7 +94,8 @@ def parse_head(shape: str) -> Head:
     if label := _LABEL.match(shape):
         return Head(Form.LABEL, first=label.end(), is_public="p" not in label[0])
     plain = PlainHead(shape)
-    head = _classify(plain) if plain.is_complete else Head(Form.NOTHING)
+    head = _classify(plain)
+    head.may_go_on = not plain.is_complete
     declarator = min(head.qualifier + head.names, default=len(shape))
     leading = _LEADING_MACROS.match(shape, 0, declarator + (declarator == len(shape)))
     head.first = leading.end() if leading else 0
@@ -173,7 +177,7 @@ def _mention(plain: PlainHead) -> Head | None:
 
 def _function(plain: PlainHead) -> Head | None:
     shape = plain.shape
-    value = shape.find("=") % (len(shape) + 1)
+    value = after.start() if (after := _AFTER_DECLARATOR.search(shape)) else len(shape)
     candidates = list(_DECLARATOR.finditer(shape, 0, value))
     named = [c for c in candidates if c["name"] != "M" or shape[c.start() - 1] == "/"]
     typed = [c for c in candidates if _HAS_TYPE.search(shape, 0, c.start())]
@@ -236,4 +240,7 @@ def _variables(plain: PlainHead) -> Head | None:
         at = plain.shape.find(",", match.end() - 1)
         if at < 0:
             break
-    return Head(Form.VARIABLES, tuple(names)) if names else None
+    value = re.search(r"[={]", plain.shape)
+    if not (names or value):
+        return None
+    return Head(Form.VARIABLES, tuple(names), value=plain.offsets[value.start()] if value else 0)

@@ -8,6 +8,7 @@ from faultrank_extractor.arrays import Ints
 from faultrank_extractor.cpp.includes import Includes
 from faultrank_extractor.cpp.macros import Macros
 from faultrank_extractor.cpp.names import Names, Node
+from faultrank_extractor.cpp.standard import STANDARD_FALSE_CALLS
 from faultrank_extractor.facts import Alias, ClassFacts, FunctionFacts
 from faultrank_extractor.linking import LinkedClass, Linker
 
@@ -102,9 +103,9 @@ class CppLinker(Linker):
         if qualifier:
             outer = self._names.find(file, where, qualifier)
             where = outer or self._names.namespace(where, qualifier, False)
-        if written.is_specialisation and name in where.members:
-            template = self._names.find(file, where, name)
-            if template and template.linked and template.parent is where:
+        if written.is_specialisation:
+            template = self._names.member(file, where, name)
+            if template and template.linked:
                 return template
         node = Node(where.qualify(name), where, file)
         scopes = self._sources[file].facts.scopes
@@ -195,6 +196,12 @@ class CppLinker(Linker):
     def class_words(self) -> Iterable[str]:
         aliases = (name for name, alias in self._aliases if self._names.follow(alias).linked)
         return {*aliases, *(linked.name.rpartition(":")[2] for linked in self.classes)}
+
+    def false_calls(self) -> Iterable[str]:
+        """Macros, and casts such as `Real(count)`, unless a function has the same name."""
+        words = {name for source in self._sources.values() for name in source.facts.function_macros}
+        words |= {name for name, alias in self._aliases if alias.is_local and not alias.target}
+        return STANDARD_FALSE_CALLS | (words - {function.name for function in self.units.functions})
 
     def share_lookups(self, stand_in: Ints) -> None:
         units = [unit for _, group in self._lookups.values() for unit in group]

@@ -76,6 +76,9 @@ class Names:
         path, is_whole = self.walk(file, where, name)
         return path[-1] if is_whole else None
 
+    def member(self, file: int, scope: Node, name: str) -> Node | None:
+        return self._first(file, self._tables_in(scope), name)
+
     def walk(self, file: int, where: Node, name: str) -> tuple[list[Node], bool]:
         """What each leading part of a qualified name means, and whether all parts were found."""
         first, *rest = name.split("::")
@@ -89,7 +92,7 @@ class Names:
             if node is None:
                 break
             path.append(node)
-            node = self._first(file, self._tables_in(node), part)
+            node = self.member(file, node, part)
         return ([*path, node], True) if node and name else (path, False)
 
     def _tables_in(self, scope: Node) -> list[Members]:
@@ -110,10 +113,10 @@ class Names:
         if found := self._first(file, self._tables_around(where), name):
             return found
         for used in self._used_by_file.get(file, ()):
-            if found := self._first(file, self._tables_in(used), name):
+            if found := self.member(file, used, name):
                 return found
         for used, headers in self._using_headers.items():
-            found = self._first(file, self._tables_in(used), name)
+            found = self.member(file, used, name)
             if found and any(self._includes.reaches(file, header) for header in headers):
                 return found
         return None

@@ -8,6 +8,7 @@ from faultrank_extractor.arrays import Ints, covered
 from faultrank_extractor.reading.tokens import Tokens
 
 HEAD = re.compile(r"[^;{}$]*+.")
+_AFTER_VALUE = re.compile(r"\}[,_>GA|+?.(]")
 _AFTER_INITIALISER = ",{_>GA|"  # these follow braces that cannot be a body
 
 
@@ -52,6 +53,13 @@ class Outline:
                 break
             brace = following.end() - 1
         return brace
+
+    def head_after_value(self, brace: int) -> re.Match[str] | None:
+        """What follows a pair of braces, if they hold a value and so cannot be a body."""
+        closer = self.closer[brace]
+        return (
+            HEAD.match(self.shape, closer + 1) if _AFTER_VALUE.match(self.shape, closer) else None
+        )
 
     def after_handlers(self, body: int) -> int:
         """In `void f() try {} catch (...) {}` the handlers belong to the body."""

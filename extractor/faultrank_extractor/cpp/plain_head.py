@@ -5,7 +5,11 @@ import re
 Offsets = tuple[int, ...]
 
 _NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
-_OPERATOR = re.compile(r"O(?:\(\)(?=[(<])|[^(;{]|(?<=d)\(\))+")
+_OPERATOR = re.compile(r"O(?:\(\)(?=[(<>G,])|[^(;{]|(?<=d)\(\))+")
+_ANGLE = re.compile(r"<(?<=[nMTK]<)|[>G]")
+_ANGLE_DEPTHS = {"<": 1, ">": -1, "G": -2}
+_LIKELY_COMPARISON = re.compile(r"<(?:(?<=M<)|(?<=n<)(?=[0d]))")
+_LAST_OPENING = re.compile(r"<(?<=n<)(?=[^<]*\Z)")
 _TYPE_PARAMETER = re.compile(r"[cs]_?([nM])")
 
 
@@ -16,7 +20,7 @@ class PlainHead:
         self.offsets: list[int] = []
         self.template_parameters: list[int] = []
         self.with_arguments: set[int] = set()  # the names that had template arguments
-        self.is_complete = True  # it does not end inside template arguments
+        self.is_complete = True  # its `{` cannot be inside template arguments
         kinds: list[str] = []
         at = 0
         while at < len(full):
@@ -33,17 +37,17 @@ class PlainHead:
         self.is_explicit_specialisation = "T<>" in full
 
     def _skip_arguments(self, full: str, opening: int, in_initialiser: bool) -> int:
-        depth = 0
-        for at in range(opening, len(full)):
-            depth += {"<": full[at - 1] in "nMTK", ">": -1, "G": -2}.get(full[at], 0)
-            if depth <= 0:
-                if full[opening - 1] == "T":
-                    found = _TYPE_PARAMETER.finditer(full, opening, at)
-                    self.template_parameters += [name.start(1) for name in found]
-                self.with_arguments.add(opening - 1)
-                return at + 1
-        self.is_complete = in_initialiser or full.endswith(";")
-        return opening + 1
+        closing = _closing_angle(full, opening)
+        if not closing and not in_initialiser:
+            self.is_complete = full.endswith(";")
+            closing = _closing_past_comparison(full, opening)
+        if not closing:
+            return opening + 1
+        if full[opening - 1] == "T":
+            found = _TYPE_PARAMETER.finditer(full, opening, closing)
+            self.template_parameters += [name.start(1) for name in found]
+        self.with_arguments.add(opening - 1)
+        return closing + 1
 
     def names(self, start: int, end: int) -> Offsets:
         """The offsets of the names in a stretch, and of a `::` that begins it."""
@@ -53,3 +57,21 @@ class PlainHead:
 
     def group(self, match: re.Match[str], name: str) -> Offsets:
         return self.names(*match.span(name)) if match[name] else ()
+
+
+def _closing_angle(full: str, opening: int, comparison: int = -1) -> int:
+    """Where template arguments end, or 0."""
+    depth = 0
+    for angle in _ANGLE.finditer(full, opening):
+        depth += 0 if angle.start() == comparison else _ANGLE_DEPTHS[angle[0]]
+        if depth <= 0:
+            return angle.start()
+    return 0
+
+
+def _closing_past_comparison(full: str, opening: int) -> int:
+    """In `enable_if_t<N < 3>`, one `<` opens nothing: most likely one by a number or a capital."""
+    comparison = _LIKELY_COMPARISON.search(full, opening + 1) or _LAST_OPENING.search(
+        full, opening + 1
+    )
+    return _closing_angle(full, opening, comparison.start()) if comparison else 0

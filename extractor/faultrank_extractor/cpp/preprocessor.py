@@ -48,12 +48,13 @@ class Preprocessor:
         self._tokens = tokens
         self._kept = np.ones(len(tokens), dtype=np.bool_)
         self._dead: list[Range] = []
+        self._closed: list[Range] = []  # the file's conditionals so far, by their first branches
         # Where the innermost branch changes, and to which; None is no branch.
         self._changes: list[int] = []
         self._branches: list[int | None] = []
         self._branch_ends: dict[int, int] = {}
-        for (facts, _, stop), lines in zip(tokens.batch.files(), scan.directives, strict=True):
-            self._read_file(facts, lines, stop)
+        for (facts, start, stop), lines in zip(tokens.batch.files(), scan.directives, strict=True):
+            self._read_file(facts, lines, start, stop)
 
         self._dead.sort()
         dead = ints(self._dead).reshape(-1, 2).T
@@ -82,9 +83,12 @@ class Preprocessor:
             tokens = tokens.only(~covered(first, stop, len(tokens)))
         return batch.lines_touched(tokens.start, tokens.end) | batch.lines_touched(*directives.T)
 
-    def _read_file(self, facts: FileFacts, lines: list[int], file_stop: int) -> None:
+    def _read_file(
+        self, facts: FileFacts, lines: list[int], file_start: int, file_stop: int
+    ) -> None:
         text = self._tokens.batch.text
         stack: list[_Conditional] = []
+        self._closed.clear()
         for number, (start, end) in enumerate(zip(lines[::2], lines[1::2], strict=True)):
             match = _DIRECTIVE.match(text, start, end)
             keyword = match and match.lastgroup
@@ -103,6 +107,8 @@ class Preprocessor:
                 _record(facts, match, end)
         while stack:
             self._close(stack, file_stop)
+        if len(self._closed) > 1:
+            self._drop_surplus_openers((file_start, file_stop))
 
     def _open(self, stack: list[_Conditional], condition: bytes, at: int) -> None:
         if len(stack) == MAX_NESTING:
@@ -122,10 +128,27 @@ class Preprocessor:
         self._end_branch(closed, at)
         if not closed.is_guard:
             self._note_branch(stack, at)
+            self._closed += closed.live[:1]
         if len(closed.live) > 1 and not all(map(self._stands_alone, closed.live)):
             with_code = [branch for branch in closed.live if self._shape(branch)]
             for branch in with_code[1:]:
                 self._kept[self._slice(branch)] = False
+
+    def _drop_surplus_openers(self, file: Range) -> None:
+        """Separate conditionals are alternatives too, if each opens a block that closes once."""
+        surplus, before = self._blocks_opened(file), 0
+        for branch in self._closed:
+            if not surplus:
+                return
+            opened = self._blocks_opened(branch)
+            if opened == before and 0 < opened / surplus <= 1:
+                self._kept[self._slice(branch)] = False
+                surplus -= opened
+            before = opened or before
+
+    def _blocks_opened(self, stretch: Range) -> int:
+        shape = self._shape(stretch)
+        return shape.count(b"{") - shape.count(b"}")
 
     def _end_branch(self, open_if: _Conditional, at: int) -> None:
         branch = open_if.opened, at
@@ -174,7 +197,11 @@ def _is_guard(text: bytes, opening: re.Match[bytes], lines: list[int]) -> bool:
 def _record(facts: FileFacts, directive: re.Match[bytes], end: int) -> None:
     if directive.lastgroup == "include":
         facts.imports.append(directive["include"].decode())
-    elif body := _NAMESPACE_MACRO.fullmatch(directive.string, directive.end(), end):
-        name, text = directive["define"].decode(), body[0].decode()
+        return
+    name = directive["define"].decode()
+    if directive.string.startswith(b"(", directive.end()) and not name.isupper():
+        facts.function_macros.append(name)
+    if body := _NAMESPACE_MACRO.fullmatch(directive.string, directive.end(), end):
+        text = body[0].decode()
         if name not in facts.macros or ("{" in text and "{" not in facts.macros[name]):
             facts.macros[name] = text
