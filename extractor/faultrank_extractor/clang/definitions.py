@@ -4,6 +4,7 @@ Those in inactive preprocessor branches stay, since libclang never saw them.
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ class Span:
     facts: ClassFacts | FunctionFacts
     signature: tuple[int, int] = (0, 0)  # the end of a function's parameters, and its `{`
     exact: Definition | None = None
+    is_repeat: bool = False  # another branch's version counts instead
 
     @property
     def is_class(self) -> bool:
@@ -40,9 +42,7 @@ class Merger:
         self._facts, self._declared, self._positions = facts, declared, positions
         self._tokens = declared.tokens
         self._scopes: dict[tuple[int, str, bool], int] = {}
-        self._inactive_methods = {
-            self._tokens.word(token) for token in declared.methods if positions.is_inactive[token]
-        }
+        self._inactive_methods = [at for at in declared.methods if positions.is_inactive[at]]
 
     def spans(self, definitions: list[Definition]) -> list[Span]:
         """In source order. They may still cross, where macros make several things at once."""
@@ -51,20 +51,27 @@ class Merger:
             (span.is_class, self._tokens.shape.rfind(b"}", 0, span.last + 1)): span
             for span in guessed
         }
-        positions, spans, added = self._positions, [], set()
-        for definition, first, name, body, last in zip(
-            definitions,
-            positions.starting([definition.start for definition in definitions]).tolist(),
-            positions.starting([definition.name_at for definition in definitions]).tolist(),
-            positions.starting([definition.body_at for definition in definitions]).tolist(),
-            positions.ending([definition.end for definition in definitions]).tolist(),
-            strict=True,
+        by_name = {(span.is_class, span.name): span for span in guessed}
+        positions = self._positions
+        firsts = positions.starting([definition.start for definition in definitions]).tolist()
+        names = positions.starting([definition.name_at for definition in definitions]).tolist()
+        bodies = positions.starting([definition.body_at for definition in definitions]).tolist()
+        lasts = positions.ending([definition.end for definition in definitions]).tolist()
+        ends = sorted(lasts)
+
+        spans, added = [], set()
+        for found, first, name, body, last in zip(
+            definitions, firsts, names, bodies, lasts, strict=True
         ):
-            span = by_brace.pop((definition.is_class, last), None)
-            if not span and name and (span := self._new(definition, first, name, body, last)):
+            # Each branch may have a closing brace of its own, of which tokens keep the first.
+            known, key = (by_brace, last) if last else (by_name, name)
+            span = known.pop((found.is_class, key), None)
+            if span and bisect_left(ends, span.first) < bisect_left(ends, first):
+                span.first = first  # the macros before it were definitions of their own
+            if not span and name and (span := self._new(found, first, name, body, last)):
                 added.add(span.word)
             if span:
-                spans.append(self._corrected(span, definition, name, body))
+                spans.append(self._corrected(span, found, name, body))
         spans += self._inactive(guessed, added)
         return sorted(spans, key=lambda span: (span.first, -span.last))
 
@@ -82,14 +89,17 @@ class Merger:
 
     def _inactive(self, guessed: list[Span], added: set[tuple[bool, str]]) -> list[Span]:
         """Of two branches with one definition, tokens kept the first. The active one wins."""
-        kept, replaced_until = [], 0
+        is_inactive, repeats = self._positions.is_inactive, self._declared.repeats
+        spans = [
+            Span(first, stop - 1, first, ClassFacts(0, "", 0, []), is_repeat=True)
+            for first, stop in zip(repeats[::2], repeats[1::2], strict=True)
+            if is_inactive[first:stop].all()
+        ]
         for span in guessed:
-            if not span.exact and self._positions.is_inactive[span.name]:
-                if span.word in added:
-                    replaced_until = max(span.last, replaced_until)
-                elif span.first > replaced_until:
-                    kept.append(span)
-        return kept
+            if not span.exact and is_inactive[span.name]:
+                span.is_repeat = span.word in added
+                spans.append(span)
+        return spans
 
     def _new(self, found: Definition, first: int, name: int, body: int, last: int) -> Span | None:
         """A definition that the tokens hid, as those do that macros make."""
@@ -110,7 +120,7 @@ class Merger:
         span.exact = found
         is_misnamed = name and name != span.name and not found.is_named_by_macro
         if isinstance(span.facts, ClassFacts):
-            span.facts = self._class_facts(span.facts, found)
+            span.facts = self._class_facts(span, span.facts, found)
         elif is_misnamed and (again := self._new(found, span.first, name, body, span.last)):
             span.facts = replace(again.facts, unit=span.facts.unit)
             span.signature = again.signature
@@ -119,12 +129,15 @@ class Merger:
         span.facts.scope = self._scope(found.namespaces)
         return span
 
-    def _class_facts(self, guessed: ClassFacts, found: Definition) -> ClassFacts:
+    def _class_facts(self, span: Span, guessed: ClassFacts, found: Definition) -> ClassFacts:
+        """libclang's methods, and those that only an inactive branch declares."""
+        inside = [at for at in self._inactive_methods if span.first <= at <= span.last]
+        inactive = set(map(self._tokens.word, inside))
         methods = found.public_methods + found.other_methods
         unseen = Counter(guessed.public_methods + guessed.other_methods) - Counter(methods)
         public, other = found.public_methods.copy(), found.other_methods.copy()
         for name in unseen.elements():
-            if self._inactive_methods.intersection(re.findall(r"^~|^\w+", name)):
+            if inactive.intersection(re.findall(r"^~|^\w+", name)):
                 (public if name in guessed.public_methods else other).append(name)
         return replace(
             guessed,

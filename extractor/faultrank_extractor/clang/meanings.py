@@ -74,8 +74,19 @@ class Meanings:
         return self._files.in_project.get(native.place_of(declaration.location)[0])
 
 
+def can_be_constructed(declaration: Cursor) -> bool:
+    """Whether `Name(x)` calls a constructor. For other types it is a cast."""
+    if kind_of(declaration) in kinds.ALIASES:
+        declaration = declaration.underlying_typedef_type.get_canonical().get_declaration()
+    return kind_of(declaration) in kinds.CLASSES | kinds.ALIAS_TEMPLATE
+
+
 def is_named_class(cursor: Cursor) -> bool:
     return kind_of(cursor) in kinds.CLASSES and not cursor.is_anonymous()
+
+
+def is_local(declaration: Cursor) -> bool:
+    return any(kind_of(scope) in kinds.FUNCTIONS for scope in _scopes_around(declaration))
 
 
 def plain_name(declaration: Cursor) -> str:

@@ -1,5 +1,6 @@
 """Lay libclang's report over a file's tokens, so that the shared code measures the result."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from faultrank_extractor.clang.definitions import Merger, Span
@@ -52,29 +53,30 @@ class _Overlay:
         facts.classes, facts.functions = [], []
 
         renumbered = {0: 0}
-        around: list[Span] = []
-        for span in spans:
-            while around and _ends_before(around[-1], span, len(around)):
-                around.pop()
-            outer = around[-1] if around else None
-            if outer and (span.last > outer.last or span.first == outer.first):
-                continue  # a macro made both of the same tokens
-            parent = outer.facts.unit if outer else 0
-            unit = declared.units.add(span.first, span.last, span.name, parent, span.is_class)
-            renumbered.setdefault(span.facts.unit, unit)
-            span.facts.unit = unit
-            around.append(span)
-            if isinstance(span.facts, ClassFacts):
-                self._add_class(span.facts, span.exact, outer)
-            else:
-                self._add_function(span.facts, span.exact, outer)
-                declared.functions += span.name, *span.signature, span.last
-            if span.exact:
-                facts.exact_units.append(unit)
-                facts.uses += [(unit, target) for target in sorted(span.exact.uses)]
+        for span, outer in _nest(spans):
+            guessed_unit = span.facts.unit
+            self._add(span, outer, declared)
+            if not span.is_repeat:
+                renumbered.setdefault(guessed_unit, span.facts.unit)
         facts.aliases = [alias for alias in facts.aliases if alias.unit in renumbered]
         for alias in facts.aliases:
             alias.unit = renumbered[alias.unit]
+
+    def _add(self, span: Span, outer: Span | None, declared: Declarations) -> None:
+        parent = outer.facts.unit if outer else 0
+        if span.is_repeat:
+            declared.skip_repeat(span.first, span.last, parent)
+            return
+        unit = declared.units.add(span.first, span.last, span.name, parent, span.is_class)
+        span.facts.unit = unit
+        if isinstance(span.facts, ClassFacts):
+            self._add_class(span.facts, span.exact, outer)
+        else:
+            self._add_function(span.facts, span.exact, outer)
+            declared.functions += span.name, *span.signature, span.last
+        if span.exact:
+            self.facts.exact_units.append(unit)
+            self.facts.uses += [(unit, target) for target in sorted(span.exact.uses)]
 
     def _add_class(self, facts: ClassFacts, exact: Definition | None, outer: Span | None) -> None:
         self.facts.classes.append(facts)
@@ -97,6 +99,20 @@ class _Overlay:
                 facts.qualifier = f"::{exact.owner.name}"
             else:
                 self.facts.owners.append((facts.unit, exact.owner))
+
+
+def _nest(spans: list[Span]) -> Iterator[tuple[Span, Span | None]]:
+    """Each span with the one around it. Of two that a macro made of the same tokens, one stays."""
+    around: list[Span] = []
+    for span in spans:
+        while around and _ends_before(around[-1], span, len(around)):
+            around.pop()
+        outer = around[-1] if around else None
+        if not outer or not (
+            outer.is_repeat or span.last > outer.last or span.first == outer.first
+        ):
+            around.append(span)
+            yield span, outer
 
 
 def _ends_before(earlier: Span, span: Span, depth: int) -> bool:

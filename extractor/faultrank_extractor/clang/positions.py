@@ -33,7 +33,8 @@ class Positions:
         return np.where(edges.take(found, mode="clip") == wanted, found, 0)
 
     def _move(self, offsets: Sequence[int]) -> Ints:
-        return self._moved[np.searchsorted(self._offsets, ints(offsets))]
+        moved: Ints = self._moved[np.searchsorted(self._offsets, ints(offsets))]
+        return moved
 
     def _decoded_offsets(self) -> Ints:
         if self._is_unchanged:

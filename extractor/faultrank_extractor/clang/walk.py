@@ -8,8 +8,15 @@ from clang.cindex import AccessSpecifier, Cursor, TranslationUnit
 
 from faultrank_extractor.clang import kinds, native
 from faultrank_extractor.clang.files import UnitFiles
-from faultrank_extractor.clang.meanings import Meanings, classes_around, is_named_class, plain_name
-from faultrank_extractor.clang.native import FileHandle, gather, identity_of, kind_of, place_of
+from faultrank_extractor.clang.meanings import (
+    Meanings,
+    can_be_constructed,
+    classes_around,
+    is_local,
+    is_named_class,
+    plain_name,
+)
+from faultrank_extractor.clang.native import File, gather, identity_of, kind_of, place_of
 from faultrank_extractor.clang.records import Definition, FileReport, Target
 
 _SOUGHT_IN_CODE = kinds.MENTIONS | kinds.CLASSES
@@ -19,7 +26,7 @@ _QUALIFIER = re.compile(rb"(?:\w++\s*+(?:<(?:[^<>]|<[^<>]*+>)*+>\s*+)?::\s*+)+")
 class _Within(NamedTuple):
     """The innermost definition around a cursor."""
 
-    file: FileHandle | None = None
+    file: File = ""
     definition: Definition | None = None
     owner: Target | None = None  # the class whose fields are its own
 
@@ -27,10 +34,10 @@ class _Within(NamedTuple):
 class Walk:
     def __init__(self, unit: TranslationUnit, files: UnitFiles, wanted: Collection[str]) -> None:
         self._files, self._meanings = files, Meanings(files)
-        self._reports: dict[FileHandle | None, FileReport] = {
+        self._reports: dict[File, FileReport] = {
             file: FileReport(files.contents[file], native.inactive_ranges(unit, file))
             for file, path in files.in_project.items()
-            if file and path in wanted
+            if path in wanted
         }
         # A wanted file may be included in the middle of another file's class.
         hosts = {includer for includer, included in files.includes if included in self._reports}
@@ -94,12 +101,13 @@ class Walk:
         definition = self._definition(cursor, report, is_class=True)
         definition.qualifier = classes_around(cursor)
         definition.is_specialisation = cursor.specialized_template is not None
-        if definition.is_specialisation and not report.source.endswith(b"}", 0, definition.end):
-            return None  # an explicit instantiation
+        has_no_braces = not report.source.endswith(b"}", 0, definition.end)
+        if has_no_braces and (definition.is_specialisation or is_local(cursor)):
+            return None  # an explicit instantiation, or a macro's helper
         report.definitions.append(definition)
         return definition
 
-    def _method(self, cursor: Cursor, file: FileHandle | None, owner: Definition) -> None:
+    def _method(self, cursor: Cursor, file: File, owner: Definition) -> None:
         name = plain_name(cursor)
         is_removed = cursor.is_default_method() or cursor.is_deleted_method()
         if name and not is_removed and not self._is_foreign(cursor):  # a deduction guide has none
@@ -111,18 +119,25 @@ class Walk:
         file = place_of(cursor.location)[0]
         report = self._reports.get(file)
         bodies = gather(cursor, kinds.STATEMENTS, leaves=None)
-        body_file, body_at = place_of(bodies[-1].extent.start) if bodies else (None, 0)
+        body_file, body_at = place_of(bodies[-1].extent.start) if bodies else ("", 0)
         if report and body_file == file and report.source.startswith((b"{", b"try"), body_at):
             definition = self._definition(cursor, report, is_class=False)
             definition.body_at = body_at
             definition.parameter_count = len(gather(cursor, kinds.PARAMETER, leaves=None))
-            parent = cursor.semantic_parent
-            if parent is not None and is_named_class(parent):
-                owner = self._meanings.target(parent)
-                definition.owner = owner or Target(self._meanings.qualified_name(parent))
+            definition.owner = self._owner(cursor, file, definition)
             report.definitions.append(definition)
             within = _Within(file, definition, definition.owner)
         self._code(cursor, within)
+
+    def _owner(self, cursor: Cursor, file: File, found: Definition) -> Target | None:
+        """A test macro makes a class only to hold the body that follows. That is no owner."""
+        parent = cursor.semantic_parent
+        if parent is None or not is_named_class(parent):
+            return None
+        parent_file, offset = place_of(parent.location)
+        if parent_file == file and found.start <= offset < found.body_at:
+            return None
+        return self._meanings.target(parent) or Target(self._meanings.qualified_name(parent))
 
     def _code(self, cursor: Cursor, within: _Within) -> None:
         """Note the names below a cursor, and the classes defined there."""
@@ -144,7 +159,7 @@ class Walk:
         if meant is None:
             return
         if kind in kinds.TYPE_NAMES:
-            if _is_written(meant, report, offset):
+            if _is_written(meant, report, offset) and can_be_constructed(meant):
                 report.type_names.append(offset)
             if target := self._meanings.target(meant):
                 within.definition.uses.add(target)
@@ -167,7 +182,7 @@ class Walk:
             is_named_by_macro=not _is_written(cursor, report, name_at),
         )
 
-    def _written_name(self, cursor: Cursor, file: FileHandle | None) -> list[int]:
+    def _written_name(self, cursor: Cursor, file: File) -> list[int]:
         """The offset of a declaration's name, if that stands in the file."""
         name_file, offset = place_of(cursor.location)
         is_there = name_file == file and _is_written(cursor, self._reports[file], offset)
@@ -184,7 +199,7 @@ class Walk:
     def _is_foreign(self, cursor: Cursor) -> bool:
         """Whether another project's macro, such as Q_OBJECT, declared it."""
         file = native.file_spelling(cursor.location)
-        return file is not None and file not in self._files.in_project
+        return bool(file) and file not in self._files.in_project
 
 
 def _is_written(declaration: Cursor, report: FileReport, offset: int) -> bool:
