@@ -1,5 +1,6 @@
 """`faultrank metrics`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,9 @@ def command(
         from faultrank.releases.survey import open_survey
         from faultrank.releases.tables import release_tables
 
-        with open_survey(path, options, tags, last, pre_releases) as survey:
+        # A bar would be drawn among the rows as they stream to the screen.
+        bar = output is not None or not sys.stdout.isatty()
+        with open_survey(path, options, tags, last, pre_releases, shows_progress=bar) as survey:
             write_tables(release_tables(survey, common), output_format, output)
         for message in survey.notes():
             note(message)

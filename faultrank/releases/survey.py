@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +97,8 @@ def open_survey(
     tags: Sequence[str] = (),
     last: int | None = None,
     pre_releases: bool = False,
+    *,
+    shows_progress: bool = True,
 ) -> Iterator[Survey]:
     """The releases of the project at `path`. `options` are settings by name."""
     if last is not None and last < 1:
@@ -108,4 +111,5 @@ def open_survey(
     found.notes.extend(without_database(settings, options))
     found.notes.extend(remarks)
     with open_reader(settings) as reader:
+        reader = reader if shows_progress else replace(reader, progress=None)
         yield Survey(location, found, settings, reader, settings.level or "class")

@@ -73,7 +73,7 @@ def test_patterns_last_and_pre_releases(repo):
 def test_a_change_of_style_is_one_series_and_a_component_is_not(repo):
     tag_commits(repo, "app-0.9", "v1.0")
     repo.git("tag", "app-1.0")
-    tag_commits(repo, "v1.1", "plugin-0.1", "v1.2")
-    assert tags_of(repo) == ["app-0.9", "v1.0", "v1.1", "v1.2"]
+    tag_commits(repo, "v1.1", "plugin-0.1", "other-1.1.5", "v1.2")
+    assert tags_of(repo) == ["app-0.9", "v1.0", "v1.1", "other-1.1.5", "v1.2"]
     assert "plugin-0.1" in find_releases(find_repository(repo.path)).notes[0]
     assert tags_of(repo, ["plugin-*"]) == ["plugin-0.1"]

@@ -1,11 +1,12 @@
 """A repository's releases: its tags that hold a version, in version order."""
 
+import math
 import os
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from statistics import median_low
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.sources.git import Repository
@@ -132,7 +133,7 @@ def _continues(series: dict[Version, Release], own: dict[Version, Release]) -> b
     """Whether a series is the project's own numbering in another style, and not a component's."""
     if shared := series.keys() & own.keys():
         return 2 * sum(series[v].commit == own[v].commit for v in shared) >= len(shared)
-    time = median_low(release.time for release in series.values())
-    if max(series) < min(own):
-        return time <= own[min(own)].time
-    return min(series) > max(own) and time >= own[max(own)].time
+    versions = sorted(own)
+    times = [-math.inf, *(own[version].time for version in versions), math.inf]
+    slots = ((bisect(versions, version), release.time) for version, release in series.items())
+    return 2 * sum(times[at] <= time <= times[at + 1] for at, time in slots) > len(series)
