@@ -2,7 +2,7 @@
 
 import re
 
-_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|/\*.*?\*/|(?://|\#)[^\n]*""", re.DOTALL)
+_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|/\*.*?(?:\*/|\Z)|(?://|\#)[^\n]*""", re.DOTALL)
 _NEEDLESS_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
 
 

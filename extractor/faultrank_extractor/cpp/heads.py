@@ -11,6 +11,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 
 from faultrank_extractor.cpp.plain_head import Offsets, PlainHead
+from faultrank_extractor.limits import MAX_NESTING
 
 
 class Form(IntEnum):
@@ -54,6 +55,7 @@ class Head:
 
 
 MAX_HEAD = 5000  # longer ones are data or macro tables
+_MAX_CANDIDATES = 32  # for a function's name: what stands before those is a table of macro calls
 
 _MACRO_CALL = r"M(?:\(\))?"
 _LEADING_MACROS = re.compile(rf"(?:{_MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
@@ -178,7 +180,7 @@ def _mention(plain: PlainHead) -> Head | None:
 def _function(plain: PlainHead) -> Head | None:
     shape = plain.shape
     value = after.start() if (after := _AFTER_DECLARATOR.search(shape)) else len(shape)
-    candidates = list(_DECLARATOR.finditer(shape, 0, value))
+    candidates = list(_DECLARATOR.finditer(shape, 0, value))[-_MAX_CANDIDATES:]
     named = [c for c in candidates if c["name"] != "M" or shape[c.start() - 1] == "/"]
     typed = [c for c in candidates if _HAS_TYPE.search(shape, 0, c.start())]
     ending_well = [c for c in candidates if _TAIL.fullmatch(shape, c.end())]
@@ -214,7 +216,7 @@ def _function_in_capitals(
 
 def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
     shape, declarator = plain.shape, candidates[0]
-    owner = _OWNER.search(shape, 0, declarator.start())
+    owner = _OWNER.search(shape, max(declarator.start() - MAX_NESTING, 0), declarator.start())
     assert owner  # it may be empty
     before, tail = shape[: owner.start()], shape[declarator.end() :]
     is_plain_name = declarator["name"] in "nM"

@@ -10,6 +10,7 @@ from faultrank_extractor.cpp.macros import Macros
 from faultrank_extractor.cpp.names import Names, Node
 from faultrank_extractor.cpp.standard import STANDARD_FALSE_CALLS
 from faultrank_extractor.facts import Alias, ClassFacts, FunctionFacts
+from faultrank_extractor.limits import MAX_NESTING
 from faultrank_extractor.linking import LinkedClass, Linker
 
 _SOURCE_EXTENSIONS = (".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cu")
@@ -57,7 +58,7 @@ class CppLinker(Linker):
                 for name, is_inline in self._macros.steps(scope.name):
                     if name is None:
                         stack = stack[:-1] or stack
-                    else:
+                    elif len(stack) <= MAX_NESTING:
                         stack = [*stack, self._names.namespace(stack[-1], name, is_inline)]
             stacks.append(stack)
         return [stack[-1] for stack in stacks]

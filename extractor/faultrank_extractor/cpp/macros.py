@@ -10,7 +10,8 @@ _CALL = re.compile(r"(?P<name>\w+)(?:\((?P<arguments>[^()]*)\))?")
 _DEFINITION = re.compile(r"(?:\((?P<parameters>[^()]*)\))?(?P<body>.*)", re.DOTALL)
 _BRACE = re.compile(r"(?P<inline>inline\s+)?namespace\b(?P<name>[^{};]*)\{|(?P<other>\{)|\}")
 _PLAIN_NAME = re.compile(r"[\w:]*")
-_MAX_EXPANSIONS = 4
+_MAX_DEPTH = 4
+_MAX_EXPANSIONS = 100  # for one call, since macros can multiply
 
 
 class Step(NamedTuple):
@@ -27,6 +28,7 @@ class Macros:
             for name, text in facts.macros.items():
                 self._definitions.setdefault(name, text)
         self._steps: dict[str, list[Step]] = {}
+        self._expansions = 0
 
     def __contains__(self, name: str) -> bool:
         return name in self._definitions
@@ -44,6 +46,8 @@ class Macros:
         return self._steps[call]
 
     def _expand(self, text: str, active: frozenset[str] = frozenset()) -> str:
+        self._expansions = self._expansions + 1 if active else 0
+
         def expansion(call: re.Match[str]) -> str:
             name = call["name"]
             definition = _DEFINITION.match(self._definitions.get(name, ""))
@@ -51,7 +55,8 @@ class Macros:
                 not definition
                 or not definition[0]
                 or name in active
-                or len(active) > _MAX_EXPANSIONS
+                or len(active) > _MAX_DEPTH
+                or self._expansions > _MAX_EXPANSIONS
             ):
                 return call[0]
             parameters = (definition["parameters"] or "").replace(",", " ").split()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from faultrank_extractor.cpp.includes import Includes
 from faultrank_extractor.cpp.macros import Macros
+from faultrank_extractor.limits import MAX_NESTING
 from faultrank_extractor.linking import LinkedClass
 
 EVERYWHERE = -1  # the file of a namespace
@@ -97,15 +98,19 @@ class Names:
 
     def _tables_in(self, scope: Node) -> list[Members]:
         """Where a qualified name is sought: in a scope, its bases and its inline namespaces."""
-        searched = [scope]
+        searched, seen = [scope], {scope}
         for holder in searched:
-            searched += [opened for opened in holder.opened if opened not in searched]
+            for opened in holder.opened:
+                if len(searched) < MAX_NESTING and opened not in seen:
+                    searched.append(opened)
+                    seen.add(opened)
         return [holder.members for holder in searched]
 
-    def _tables_around(self, scope: Node) -> list[Members]:
+    def _tables_around(self, scope: Node, depth: int = 0) -> list[Members]:
         """Where a bare name is sought, from the inside out."""
         if scope not in self._around:
-            outer = self._tables_around(scope.parent) if scope.parent else []
+            parent = scope.parent if depth < MAX_NESTING else None
+            outer = self._tables_around(parent, depth + 1) if parent else []
             self._around[scope] = self._tables_in(scope) + outer
         return self._around[scope]
 

@@ -7,6 +7,7 @@ Offsets = tuple[int, ...]
 _NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
 _OPERATOR = re.compile(r"O(?:\(\)(?=[(<>G,])|[^(;{]|(?<=d)\(\))+")
 _ANGLE = re.compile(r"<(?<=[nMTK]<)|[>G]")
+_MAX_ANGLE_DEPTH = 50
 _ANGLE_DEPTHS = {"<": 1, ">": -1, "G": -2}
 _LIKELY_COMPARISON = re.compile(r"<(?:(?<=M<)|(?<=n<)(?=[0d]))")
 _LAST_OPENING = re.compile(r"<(?<=n<)(?=[^<]*\Z)")
@@ -66,6 +67,8 @@ def _closing_angle(full: str, opening: int, comparison: int = -1) -> int:
         depth += 0 if angle.start() == comparison else _ANGLE_DEPTHS[angle[0]]
         if depth <= 0:
             return angle.start()
+        if depth > _MAX_ANGLE_DEPTH:
+            break
     return 0
 
 

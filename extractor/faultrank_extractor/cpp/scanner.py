@@ -19,7 +19,7 @@ _NEXT = re.compile(
           (?: (?: \\. | %(string)s | " | /(?![/*]) | (?: %(comment)s [ \t]*+ )++ (?=[^\s/]) )
               [^\n\\/"]*+ )*
         )
-      | ( /\* .* | " [^\n]*+ )
+      | ( /\* .* | " [^\\\n]*+ (?: \\. [^\\\n]*+ )* )
       | . | \Z )"""
     % {b"comment": _BLOCK_COMMENT, b"string": _STRING},
     re.VERBOSE | re.DOTALL,

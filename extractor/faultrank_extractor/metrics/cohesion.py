@@ -42,7 +42,7 @@ class Cohesion:
         seen = [0] * len(self._members.classes)
         sharing = [0] * len(self._members.classes)
         users = [0] * len(self._field_rows)
-        fields = self._fields.tolist()
+        fields, to_come = self._fields.tolist(), np.bincount(self._fields).tolist()
         methods, starts, counts = np.unique(self._methods, return_index=True, return_counts=True)
         for method, start, count in zip(
             methods.tolist(), starts.tolist(), counts.tolist(), strict=True
@@ -52,7 +52,8 @@ class Cohesion:
             seen[row] += 1
             for field in fields[start : start + count]:
                 earlier |= users[field]
-                users[field] |= bit
+                to_come[field] -= 1
+                users[field] = users[field] | bit if to_come[field] else 0  # frees a large set
             sharing[row] += earlier.bit_count()
         return ints(sharing)
 
