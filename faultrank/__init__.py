@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from faultrank.explanation import Explanation as Explanation
     from faultrank.releases.api import diff as diff
     from faultrank.releases.api import trend as trend
+    from faultrank.reporting.api import report as report
+    from faultrank.reporting.model import Report as Report
     from faultrank.tables.api import compare as compare
     from faultrank.tables.api import evaluate as evaluate
     from faultrank.tables.api import predict as predict
@@ -46,6 +48,8 @@ _MODULE_OF = {
     "Backtest": "faultrank.backtesting.model",
     "diff": "faultrank.releases.api",
     "trend": "faultrank.releases.api",
+    "report": "faultrank.reporting.api",
+    "Report": "faultrank.reporting.model",
     "Explanation": "faultrank.explanation",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",

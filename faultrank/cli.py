@@ -22,6 +22,7 @@ COMMANDS = {
     "backtest": "See whether the ranking would have foretold past bug fixes.",
     "diff": "Show what got worse or better between two revisions.",
     "trend": "Follow the project or one class over its releases.",
+    "report": "Write a page that shows where the risk is and what changed.",
     "predict": "Rank the rows of any metric table.",
     "evaluate": "Compare predictors on labelled tables.",
     "separability": "See how far a table's defective and clean rows lie apart.",

@@ -43,12 +43,12 @@ def compare_revisions(
     settings = load_settings(location, options)
     remarks = without_database(settings, options)
     new_label = new or ("HEAD" if repository_of(location).is_bare else WORKING_TREE)
-    snapshots = _snapshot(location, old, old), _snapshot(location, new, new_label)
+    snapshots = revision_snapshot(location, old, old), revision_snapshot(location, new, new_label)
     with open_reader(settings) as reader:
-        before = _analyse(snapshots[0], old, settings, reader)
-        after = _analyse(snapshots[1], new_label, settings, reader)
+        before = analyse_revision(snapshots[0], old, settings, reader)
+        after = analyse_revision(snapshots[1], new_label, settings, reader)
     new_ranking = rank_project(after)
-    old_ranking = _rank_however_few(before, new_ranking.level)
+    old_ranking = rank_however_few(before, new_ranking.level)
 
     of_old = [
         f"{problem} (in {old})" for problem in before.problems if problem not in after.problems
@@ -63,7 +63,7 @@ def compare_revisions(
     return Difference(old, new_label, comparison, [*map(str, after.problems), *of_old], notes)
 
 
-def _rank_however_few(analysis: Analysis, level: str) -> Ranking:
+def rank_however_few(analysis: Analysis, level: str) -> Ranking:
     """A young project may have had one class or none: too few to rank, but not to compare with."""
     count = len(analysis.project.table(level)["name"])
     if count >= FEWEST_ROWS:
@@ -75,12 +75,14 @@ def _rank_however_few(analysis: Analysis, level: str) -> Ranking:
     )
 
 
-def _snapshot(location: Location, revision: str | None, label: str) -> Snapshot:
+def revision_snapshot(location: Location, revision: str | None, label: str) -> Snapshot:
     with explaining_missing_trees(repository_of(location), label):
         return take_snapshot(location, revision)
 
 
-def _analyse(snapshot: Snapshot, label: str, settings: Settings, reader: Reader) -> Analysis:
+def analyse_revision(
+    snapshot: Snapshot, label: str, settings: Settings, reader: Reader
+) -> Analysis:
     repository = repository_of(snapshot.location)
     try:
         analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=True)

@@ -1,0 +1,75 @@
+"""`faultrank report`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from faultrank import source_options as shared
+from faultrank.options import check_output
+from faultrank.output.terminal import note
+from faultrank.reporting.build import RELEASES_SHOWN, ROWS_SHOWN, build_report
+from faultrank.reporting.formats import FORMATS, write_report
+
+
+@click.command("report")
+@shared.path_argument
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    callback=lambda ctx, option, paths: [check_output(ctx, option, path) for path in paths],
+    help="The file to write, such as report.html. Repeat it for several formats.",
+)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="[default: by the name of each -o, else html]",
+)
+@click.option(
+    "--since",
+    metavar="REV|TIME",
+    help="Compare with a revision, a day, or a time such as '1 day'.  [default: the last release]",
+)
+@click.option(
+    "--last",
+    type=click.IntRange(min=1),
+    default=RELEASES_SHOWN,
+    metavar="N",
+    help=f"Releases in the trends.  [default: {RELEASES_SHOWN}]",
+)
+@click.option("--backtest", is_flag=True, help="Add how well the ranking foretold past fixes.")
+@click.option(
+    "--top",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"Rows in the list of the riskiest; 0 for all.  [default: {ROWS_SHOWN}]",
+)
+@shared.rev_option
+@shared.level_option
+@shared.ranking_options
+@shared.reading_options
+def command(
+    path: str,
+    outputs: list[Path | None],
+    output_format: str | None,
+    since: str | None,
+    last: int,
+    backtest: bool,
+    rev: str | None,
+    **options: Any,
+) -> None:
+    """Report where the risk under PATH is, what changed, and what to do first."""
+    if not outputs and output_format in (None, "html") and sys.stdout.isatty():
+        raise click.UsageError("name the file to write: faultrank report -o report.html")
+    report, messages = build_report(path, rev, since, last, backtest, options)
+    for message in messages:
+        note(message)
+    for output in outputs or [None]:
+        write_report(report, output, output_format)
+        if output:
+            note(f"Wrote {output}.")

@@ -1,0 +1,118 @@
+"""Making the model of a report."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from faultrank.analysis import analyse_snapshot, open_reader, without_database
+from faultrank.history.log import commit_time
+from faultrank.ranking import rank_project
+from faultrank.reporting.baseline import day
+from faultrank.reporting.model import Definition, Report, Subject, Unread
+from faultrank.reporting.past import Past, unless_impossible
+from faultrank.reporting.privacy import public_note
+from faultrank.reporting.remote import find_remote
+from faultrank.reporting.summary import entries, first_steps
+from faultrank.reporting.tables import build_tables
+from faultrank.settings import load_settings
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.extraction import row_path
+from faultrank_extractor.measurement import totals
+from faultrank_extractor.registry import METRICS
+from faultrank_extractor.sources.conventions import Kind
+from faultrank_extractor.sources.location import locate
+from faultrank_extractor.sources.snapshots import DiskSnapshot, Snapshot, take_snapshot
+
+RELEASES_SHOWN = 10
+ROWS_SHOWN = 10
+
+
+def build_report(
+    path: Path | str,
+    revision: str | None,
+    since: str | None,
+    last: int,
+    with_backtest: bool,
+    options: Mapping[str, Any],
+) -> tuple[Report, list[str]]:
+    """The report, and what to tell whoever runs it."""
+    if last < 1:
+        raise InputError(f"last must be at least 1, not {last}")
+    location = locate(path, in_history=revision is not None)
+    settings = load_settings(location, options, revision)
+    notes = without_database(settings, options)
+    snapshot = take_snapshot(location, revision)
+    no_past = (
+        "there are no commits yet" if location.repository else "this folder is not kept in git"
+    )
+    if since is not None and not snapshot.commit:
+        raise InputError(f"cannot use --since: {no_past}")
+
+    changes = trends = backtest = release = None
+    missing: dict[str, str] = {}
+    with open_reader(settings) as reader:
+        analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=True)
+        ranking = rank_project(analysis)
+        notes += analysis.remarks + ranking.notes
+        if snapshot.commit:
+            past = Past(analysis, snapshot.commit, ranking, reader)
+            baseline, release = past.baseline(since), past.release
+            with unless_impossible("changes", missing):
+                changes = past.changes(baseline)
+            with unless_impossible("trends", missing):
+                trends = past.trends(last)
+            with unless_impossible("backtest", missing):
+                backtest = past.backtest(options) if with_backtest else None
+            notes += past.notes
+        else:
+            missing = dict.fromkeys(["changes", "trends", *["backtest"] * with_backtest], no_past)
+
+    tables, commits = build_tables(analysis, ranking)
+    root = location.root
+    report = Report(
+        format_version=1,
+        faultrank_version=version("faultrank"),
+        subject=_subject(snapshot, release),
+        level=ranking.level,
+        predictor=ranking.predictor,
+        totals=totals(analysis.project),
+        first_steps=first_steps(tables, ranking.level, changes),
+        riskiest=entries(
+            tables[ranking.level], changes, ROWS_SHOWN if settings.top is None else settings.top
+        ),
+        changes=changes,
+        trends=trends,
+        backtest=backtest,
+        missing={part: public_note(why, root) for part, why in missing.items()},
+        left_out={kind.value: count for kind in Kind if (count := analysis.left_out[kind])},
+        unread=[
+            Unread(p.path, public_note(p.reason, root), p.is_partly_read) for p in analysis.problems
+        ],
+        notes=[public_note(note, root) for note in notes],
+        definitions={m.name: Definition(m.label, m.definition) for m in METRICS.values()},
+        commits=commits,
+        tables=tables,
+    )
+    # The cache's state is no part of the report, whose bytes must not depend on it.
+    told = [*analysis.notes(), *notes, *(f"No {part}: {why}." for part, why in missing.items())]
+    return report, list(dict.fromkeys(filter(None, [*told, reader.cache.problem])))
+
+
+def _subject(snapshot: Snapshot, release: str | None) -> Subject:
+    location, commit = snapshot.location, snapshot.commit
+    repository = location.repository
+    subject = Subject(
+        name=row_path(location.root.name.removesuffix(".git")) or "project",
+        folder=row_path(location.scope),
+        commit=commit,
+        date=day(commit_time(repository, commit)) if repository and commit else None,
+        release=release,
+        is_working_tree=isinstance(snapshot, DiskSnapshot),
+        source_url=None,
+        commit_url=None,
+    )
+    if repository and commit and (remote := find_remote(repository)):
+        subject.name = remote.name
+        subject.source_url, subject.commit_url = remote.source_url(commit), remote.commit_url
+    return subject

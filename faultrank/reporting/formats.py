@@ -1,0 +1,34 @@
+"""Writing a report in any of its formats."""
+
+from pathlib import Path
+
+import msgspec
+
+from faultrank.findings.formats import write_findings
+from faultrank.options import format_of
+from faultrank.output.files import write
+from faultrank.reporting.findings import findings, rules
+from faultrank.reporting.markdown import markdown
+from faultrank.reporting.model import Report
+from faultrank_extractor.errors import InputError
+
+FORMATS = ("html", "markdown", "json", "sarif", "gitlab")
+_GITLAB_FILE = "gl-code-quality-report.json"
+
+
+def write_report(report: Report, output: Path | None, chosen: str | None) -> None:
+    """Without a chosen format, the file's name decides."""
+    implied = "gitlab" if output and output.name == _GITLAB_FILE else format_of(output, FORMATS)
+    match chosen or implied:
+        case "html":
+            from faultrank.reporting.html import html
+
+            write([html(report).encode()], output)
+        case "markdown":
+            write([markdown(report).encode()], output)
+        case "json":
+            write([msgspec.json.encode(report), b"\n"], output)
+        case "sarif" | "gitlab" as ci_format:
+            write_findings(findings(report), rules(report.level), ci_format, output)
+        case _:
+            raise InputError(f"unknown format {chosen!r}: choose from {', '.join(FORMATS)}")

@@ -1,0 +1,138 @@
+"""The parts of a report that need git's history. One that cannot be made says why."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from faultrank.analysis import Analysis
+from faultrank.backtesting.scores import DEFAULT, RANDOM, SIZE, Score
+from faultrank.history.log import commit_time
+from faultrank.ranking import Ranking
+from faultrank.releases import comparison
+from faultrank.releases.revisions import analyse_revision, rank_however_few, revision_snapshot
+from faultrank.releases.survey import Survey
+from faultrank.releases.trend import Trend
+from faultrank.reporting.baseline import Baseline, day, named_baseline, releases_before
+from faultrank.reporting.model import BacktestResult, Change, Changes, TestedRelease, Trends
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.reader import Reader
+from faultrank_extractor.registry import REASON_COLUMNS
+from faultrank_extractor.sources.releases import Found, find_releases
+from faultrank_extractor.sources.snapshots import repository_of
+
+_SPAN_WITHOUT_RELEASES = "30 days"
+_SHALLOW = (
+    "this clone is shallow: run `git fetch --unshallow --tags` "
+    "(in GitHub Actions, set `fetch-depth: 0`)"
+)
+
+
+class Past:
+    """The history behind an analysis that has a commit."""
+
+    def __init__(self, analysis: Analysis, commit: str, ranking: Ranking, reader: Reader) -> None:
+        self.notes: list[str] = []
+        self._analysis, self._commit, self._ranking = analysis, commit, ranking
+        self._reader = reader
+        self._location = analysis.snapshot.location
+        self._repository = repository_of(self._location)
+        self._found = find_releases(self._repository)
+        self._earlier = releases_before(self._repository, self._found.releases, commit)
+        self.release = next((r.tag for r in self._found.releases if r.commit == commit), None)
+
+    def baseline(self, since: str | None) -> Baseline | None:
+        """Refuses a `since` that means nothing. None if a shallow clone does not reach it."""
+        if since is not None:
+            return named_baseline(self._repository, since, self._commit)
+        if self._earlier:
+            return Baseline(self._earlier[-1].tag, self._earlier[-1].commit)
+        if self.release and not self._repository.is_shallow:
+            return Baseline(self.release, self._commit)
+        if recent := named_baseline(self._repository, _SPAN_WITHOUT_RELEASES, self._commit):
+            self.notes.append(
+                f"With no release to compare with, changes span the last {_SPAN_WITHOUT_RELEASES}."
+            )
+        return recent
+
+    def changes(self, baseline: Baseline | None) -> Changes:
+        if baseline is None:
+            raise InputError(_SHALLOW)
+        now, label = self._analysis, baseline.label
+        snapshot = revision_snapshot(self._location, baseline.commit, label)
+        before = analyse_revision(snapshot, label, now.settings, self._reader)
+        old = rank_however_few(before, self._ranking.level)
+        self.notes += [f"{p} (in {label})" for p in before.problems if p not in now.problems]
+        unread = {p.path for p in before.problems + now.problems if not p.is_partly_read}
+        compared = comparison.compare_rankings(old, self._ranking, unread)
+        date = day(commit_time(self._repository, baseline.commit))
+        rows = [_change(compared, change) for change in compared.changes]
+        return Changes(label, baseline.commit, date, rows)
+
+    def trends(self, last: int) -> Trends:
+        if not self._earlier:
+            cause = self._found.why_none.replace(f" in {self._repository.root}:", ":")
+            raise InputError(cause or "no release comes before this commit")
+        level = self._ranking.level
+        found = Found(self._earlier[-last:], [], "")
+        trend = Trend(level)
+        trend.add_releases(
+            Survey(self._location, found, self._analysis.settings, self._reader, level)
+        )
+        lineages = trend.add_project(self.release or "now", self._analysis.project)
+        self.notes += self._found.notes
+        figures = {name: values.tolist() for name, values in trend.project_figures().items()}
+        rows = {}
+        for name in (*REASON_COLUMNS[level], "rank"):
+            values = trend.matrix(name)[lineages[self._ranking.order]]
+            whole = np.nan_to_num(values).astype(np.int64).astype(object)
+            whole[np.isnan(values)] = None
+            rows[name] = whole.tolist()
+        return Trends(figures.pop("release"), figures, rows)
+
+    def backtest(self, options: Mapping[str, Any]) -> BacktestResult:
+        from faultrank.backtesting.run import run_backtest
+
+        result = run_backtest(str(self._location), options)
+        self.notes += [f"Back-test: {n}" for n in result.notes if n != self._reader.cache.problem]
+        releases = [
+            TestedRelease(test.release, test.classes, test.fixed, _beside_size(test.scores))
+            for test in result.releases
+        ]
+        return BacktestResult(result.source, result.verdict, releases, _beside_size(result.means))
+
+
+@contextmanager
+def unless_impossible(part: str, missing: dict[str, str]) -> Iterator[None]:
+    """Record why a part cannot be made, and go on without it."""
+    try:
+        yield
+    except InputError as error:
+        missing[part] = str(error)
+
+
+def _beside_size(scores: dict[str, Score]) -> dict[str, Score]:
+    return {order: scores[order] for order in (DEFAULT, SIZE, RANDOM) if scores}
+
+
+def _change(compared: comparison.Comparison, change: comparison.Change) -> Change:
+    ranking, row = compared.place(change)
+    old, was, table = compared.old, change.old_row, ranking.table
+    metrics: dict[str, tuple[int | None, int | None]] = dict(change.moved_metrics)
+    if was is None or change.new_row is None:
+        for name in (REASON_COLUMNS[ranking.level][0], "sloc"):
+            value = int(table[name][row])
+            metrics[name] = (None, value) if was is None else (value, None)
+    return Change(
+        change.verdict,
+        table["name"][row],
+        table["path"][row],
+        int(table["line"][row]),
+        bool(ranking.flagged[row]),
+        None if change.new_row is None else int(ranking.rank[row]),
+        None if was is None else int(old.rank[was]),
+        None if was is None else old.table["name"][was],
+        None if was is None else old.table["path"][was],
+        metrics,
+    )
