@@ -33,11 +33,16 @@ def metrics(
     return as_frame(analysis.project.table(analysis.settings.level or "class"), analysis.notes())
 
 
-def rank(path: Path | str = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
-    """The rows of `metrics`, riskiest first, with `rank`, `risk`, `flagged` and `reasons`."""
+def rank(
+    path: Path | str = ".", *, rev: str | None = None, budget: int | None = None, **options: Any
+) -> "pd.DataFrame":
+    """The rows of `metrics`, riskiest first, with `rank`, `risk`, `flagged` and `reasons`.
+
+    With a `budget` of lines of code, the rows most worth reading within it, best value first.
+    """
     analysis = _analyse(path, rev, options, for_ranking=True)
     ranking = rank_project(analysis)
-    rows = ranking.top(options.get("top"))  # the project's own `top` is meant for a screen
+    rows = ranking.top(options.get("top"), budget)  # the project's own `top` is meant for a screen
     return as_frame(ranking.columns(rows), analysis.notes() + ranking.notes)
 
 

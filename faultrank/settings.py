@@ -30,7 +30,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     train: Any = None  # for kdc: a labelled table's file, or a DataFrame
     cutoff: Annotated[int, msgspec.Meta(ge=10, le=90)] = 50
     top: Annotated[int, msgspec.Meta(ge=0)] | None = None
-    budget: Annotated[int, msgspec.Meta(ge=1)] | None = None  # lines of code
     history: bool = True
     language: tuple[str, ...] = LANGUAGES
     include: tuple[str, ...] = ()

@@ -27,21 +27,33 @@ _ROWS_ON_SCREEN = 20
     metavar="N",
     help=f"Rows to list; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, all in csv and json]",
 )
+@click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    metavar="LINES",
+    help="List what is most worth reviewing within this many lines of code.",
+)
 @shared.ranking_options
 @output_options()
 @shared.reading_options
 @shared.compile_commands_option
 def command(
-    path: str, rev: str | None, output_format: str, output: Path | None, **options: Any
+    path: str,
+    rev: str | None,
+    budget: int | None,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
 ) -> None:
     """List the classes under PATH that are most likely to need a bug fix, and why."""
     analysis = analyse(path, rev, options, for_ranking=True)
     ranking = rank_project(analysis)
+    top = options["top"] if budget else analysis.settings.top
+    is_for_screen = output_format == "table" and top is None and not budget
+    rows = ranking.top(_ROWS_ON_SCREEN if is_for_screen else top, budget)
     for message in analysis.notes() + ranking.notes:
         note(message)
-    top = analysis.settings.top
     if output_format == "table":
-        rows = ranking.top(_ROWS_ON_SCREEN if top is None else top)
-        write_lines(ranking_lines(ranking, rows), output)
+        write_lines(ranking_lines(ranking, rows, budget), output)
     else:
-        write_table(ranking.columns(ranking.top(top)), output_format, output)
+        write_table(ranking.columns(rows), output_format, output)

@@ -7,17 +7,26 @@ from faultrank.ranking import Ranking
 from faultrank.wording import counted
 
 
-def ranking_lines(ranking: Ranking, rows: Sequence[int]) -> Iterator[str]:
+def ranking_lines(
+    ranking: Ranking, rows: Sequence[int], budget: int | None = None
+) -> Iterator[str]:
     basis = "metrics" if ranking.predictor == "consensus" else ranking.predictor
     basis += " and recent commits" if ranking.activity else ""
     total = counted(len(ranking.risk), ranking.level)
     part = f"The top {len(rows):,} of" if len(rows) < len(ranking.risk) else "All"
-    yield heading(f"{part} {total}, ranked by {basis}")
+    if budget:
+        lines = f"{ranking.table['sloc'][list(rows)].sum():,} of {counted(budget, 'line')}"
+        yield heading(f"{len(rows):,} of {total} to review, best value first: {lines}")
+    else:
+        yield heading(f"{part} {total}, ranked by {basis}")
     yield ""
     digits = len(str(len(rows)))
-    for row in rows:
-        label = f"{ranking.rank[row]:>{digits}}{'*' if ranking.flagged[row] else ' '} "
+    for place, row in enumerate(rows, start=1):
+        label = f"{place:>{digits}}{'*' if ranking.flagged[row] else ' '} "
         first, *others = _entry(ranking, row, LINE_WIDTH - len(label))
+        if budget:
+            cost = counted(int(ranking.table["sloc"][row]), "line")
+            others.append(dim(f"{cost} to read; rank {ranking.rank[row]:,} by risk"))
         yield label + first
         yield from (" " * len(label) + line for line in others)
     yield ""
