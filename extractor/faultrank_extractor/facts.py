@@ -9,7 +9,7 @@ from enum import IntEnum
 import msgspec
 
 # Part of the cache key: raise it whenever the same bytes would give other facts.
-ENGINE_VERSION = 3
+ENGINE_VERSION = 4
 
 UNKNOWN_BASE = "?"  # a base that is computed, not named
 
@@ -95,7 +95,7 @@ class FileFacts(Record):
     aliases: list[Alias] = []
     imports: list[str] = []  # included files or imported modules
     scopes: list[Scope] = []
-    macros: dict[str, str] = {}  # only those that may name, open or close a namespace
+    macros: dict[str, str] = {}  # only those that may name a scope, or open or close a namespace
     function_macros: list[str] = []  # those with lower case, whose calls look like any other
     # Methods defined `= default` outside their class, as scope, qualifier and name.
     defaulted: list[tuple[int, str, str]] = []

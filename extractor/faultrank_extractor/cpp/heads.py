@@ -221,12 +221,16 @@ def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
     before, tail = shape[: owner.start()], shape[declarator.end() :]
     is_plain_name = declarator["name"] in "nM"
     type_in_capitals = before.endswith("M") and (declarator["name"] == "n" or tail != ";")
+    type_by_macro = (
+        before.endswith("M()") and declarator["name"] == "n" and (tail != ";" or "s" in before)
+    )
+    has_type = type_in_capitals or type_by_macro or bool(_HAS_TYPE.search(before))
     return Head(
         Form.FUNCTION,
         tuple(plain.offsets[candidate.start()] for candidate in candidates),
         plain.group(owner, "qualifier"),
         parameters=plain.offsets[declarator.end() - 2],
-        has_type=not is_plain_name or type_in_capitals or bool(_HAS_TYPE.search(before)),
+        has_type=has_type or not is_plain_name,
         is_plain_name=is_plain_name,
         is_friend="F" in before,
         is_removed=tail.endswith(("=D;", "=X;")),

@@ -20,7 +20,7 @@ class CppLinker(Linker):
     def link(self) -> None:
         self._sources = {file: self.units.files[file] for file in self.files}
         self._file_of, self._parent_of = self.units.file.data, self.units.parent.data
-        self._macros = Macros(source.facts for source in self._sources.values())
+        self._macros = Macros({file: s.facts.macros for file, s in self._sources.items()})
         self._includes = Includes(self._sources, self.nearest)
         self._source_files = {
             file

@@ -1,10 +1,7 @@
-"""What the project's macros do to namespaces: `BEGIN_NAMESPACE`, `namespace LIB_NAMESPACE`."""
+"""What the project's macros do to scopes: `BEGIN_NAMESPACE`, `namespace LIB`, `TREE::insert`."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from faultrank_extractor.facts import FileFacts
 
 _CALL = re.compile(r"(?P<name>\w+)(?:\((?P<arguments>[^()]*)\))?")
 _DEFINITION = re.compile(r"(?:\((?P<parameters>[^()]*)\))?(?P<body>.*)", re.DOTALL)
@@ -22,11 +19,14 @@ class Step(NamedTuple):
 
 
 class Macros:
-    def __init__(self, files: Iterable[FileFacts]) -> None:
+    def __init__(self, by_file: dict[int, dict[str, str]]) -> None:
+        self._by_file = by_file
         self._definitions: dict[str, str] = {}
-        for facts in files:
-            for name, text in facts.macros.items():
-                self._definitions.setdefault(name, text)
+        self._disputed: set[str] = set()  # files give them different meanings
+        for macros in by_file.values():
+            for name, text in macros.items():
+                if self._definitions.setdefault(name, text).split() != text.split():
+                    self._disputed.add(name)
         self._steps: dict[str, list[Step]] = {}
         self._expansions = 0
 
@@ -39,6 +39,13 @@ class Macros:
             return written
         expanded = self._expand(written).replace(" ", "")
         return expanded if _PLAIN_NAME.fullmatch(expanded) else written
+
+    def meaning(self, file: int, word: str) -> str:
+        """The class or namespace that a macro stands for in a file, without template arguments."""
+        is_agreed = word not in self._disputed
+        text = self._by_file[file].get(word) or (self._definitions[word] if is_agreed else word)
+        name = self.namespace_name("".join(text.partition("<")[0].replace("\\", "").split()))
+        return name if _PLAIN_NAME.fullmatch(name) else word
 
     def steps(self, call: str) -> list[Step]:
         if call not in self._steps:

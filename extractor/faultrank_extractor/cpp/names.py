@@ -85,7 +85,7 @@ class Names:
         first, *rest = name.split("::")
         node = self._look_up(file, where, first) if first else self.root
         if node is None and first in self._macros:
-            expanded = self._macros.namespace_name(name)
+            expanded = "::".join([self._macros.meaning(file, first), *rest])
             if expanded.partition("::")[0] not in self._macros:
                 return self.walk(file, where, expanded)
         path = []
