@@ -13,7 +13,7 @@ from faultrank_extractor.project import Project
 from faultrank_extractor.sources.snapshots import repository_of
 
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
-_COMMENT_OR_BLANK = re.compile(rb"(\xef\xbb\xbf)?\s*(#|//|/\*|\*|$)")
+_COMMENTS = re.compile(rb"(?:\xef\xbb\xbf|\s|#.*|//.*|/\*(?s:.*?)\*/)*")
 _DIFF = ("diff", "-U0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff")
 
 
@@ -44,13 +44,21 @@ class Ignores:
         inner = np.flatnonzero(units.file == file)[1:]
         first, last = units.counts[[Count.FIRST_LINE, Count.LAST_LINE]][:, inner]
         for line in source.facts.ignore_lines:
-            code = line
-            while code <= len(lines) and _COMMENT_OR_BLANK.match(lines[code - 1]):
-                code += 1
-            is_decorator = code <= len(lines) and lines[code - 1].lstrip().startswith(b"@")
+            code, is_decorator = _next_code(lines, line, source.language)
             below = inner[first >= code if is_decorator else first == code]
             around = inner[(first <= line) & (line <= last)]
             yield from (below[:1] if len(below) else around[-1:]).tolist()
+
+
+def _next_code(lines: list[bytes], line: int, language: str) -> tuple[int, bool]:
+    """The first line from this one on that holds code, and whether that is a decorator."""
+    text, start = b"\n".join(lines), sum(map(len, lines[: line - 1])) + line - 1
+    opened = text.rfind(b"/*", 0, start)
+    if language != "python" and opened > text.rfind(b"*/", 0, start):
+        start = opened
+    comments = _COMMENTS.match(text, start)
+    end = comments.end() if comments else start
+    return text.count(b"\n", 0, end) + 1, text.startswith(b"@", end)
 
 
 def changed_line(trees: Trees, path: str, path_before: str | None, head: int, span: range) -> int:

@@ -171,6 +171,19 @@ def test_ignore_comment(app, source, is_ignored):
     assert (found(app, {"app/new.py": source}) == []) == is_ignored
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "\ufeff// faultrank: ignore\ntemplate <class T>\n",
+        "/* faultrank: ignore\n   It mirrors the grammar.\n*/\n",
+        "/** Parses.\n * faultrank: ignore\n */\n\n",
+    ],
+)
+def test_cpp_ignore_comment_covers_the_next_definition_alone(store, above):
+    source = above + cpp_function("Parse", 40) + cpp_function("Print", 40)
+    assert found(store, {"src/new.cc": source.replace("\n", "\r\n")}) == [("Print", None, 40)]
+
+
 def test_ignore_comment_in_a_header_covers_out_of_line_methods(store):
     header, source = "include/store/builder.h", "src/store/builder.cc"
     files = cpp_project()
