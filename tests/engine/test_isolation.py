@@ -73,3 +73,8 @@ def test_mangled_files_are_measured_or_named(language, seed):
     for level in LEVELS:
         table = project.table(level)
         assert all((table[metric] >= 0).all() for metric in columns(level))
+
+
+def test_a_loop_target_is_found_in_the_first_statement_of_a_batch():
+    first, second = read_batch("python", [b"class A:\n for x in y: pass"] * 2)
+    assert first == second

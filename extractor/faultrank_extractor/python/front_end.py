@@ -35,7 +35,7 @@ def find_structure(batch: Batch) -> Structure:
 
     bound = record_bindings(tokens, layout, units, unit_of)
     mentions = Mentions(tokens, units, unit_of, ints(bound + defined.class_names))
-    mentions.record_hiding(layout, targets)
+    mentions.record_hiding(partner, layout, targets)
     record_quoted_names(tokens, partner, layout, units, unit_of)
     record_exports(tokens, layout, units, unit_of)
     roles = find_roles(tokens, layout, targets, defined, units, unit_of)

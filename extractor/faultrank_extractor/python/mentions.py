@@ -36,15 +36,17 @@ class Mentions:
         kept = np.isin(first, self._names, kind="table") & ~self._tokens.at(first - 1, "I")
         return first[kept], last[kept]
 
-    def record_hiding(self, layout: Layout, targets: Targets) -> None:
+    def record_hiding(self, partner: Ints, layout: Layout, targets: Targets) -> None:
         """Give each variable, parameter and function that has such a name an empty alias."""
         tokens, units, names = self._tokens, self._units, self._names
         names = names[tokens.at(names + 1, "=W,:)]N") | tokens.at(names - 1, "dg,:-[+=")]
         keyword = layout.statements[layout.statement_of(names)]
         keyword += tokens.at(keyword, "a")
         is_function, in_signature = tokens.at(names - 1, "d"), tokens.at(keyword, "d")
-        is_parameter = in_signature & tokens.at(names - 1, "(,*")
-        is_parameter[is_parameter] = self._depth(layout, names[is_parameter]) == 1
+        is_parameter = in_signature & tokens.at(names - 1, "(,*") & tokens.at(names + 1, ",:=)")
+        is_parameter[is_parameter] = self._are_parameters(
+            partner, layout, names[is_parameter], keyword[is_parameter]
+        )
         binds = is_function | is_parameter | targets.are(names, names) | self._binds_in_place(names)
 
         unit = self._unit_of[names]
@@ -60,9 +62,15 @@ class Mentions:
     def _keys(self, unit: Ints, names: Ints) -> Ints:
         return unit << SYMBOL_BITS | self._tokens.symbol.take(names)
 
-    def _depth(self, layout: Layout, names: Ints) -> Ints:
-        closers = self._tokens.where(CLOSERS)
-        return np.searchsorted(layout.openers, names) - np.searchsorted(closers, names)
+    def _are_parameters(self, partner: Ints, layout: Layout, names: Ints, defs: Ints) -> Flags:
+        """Which names stand in the parentheses after a `def`, and in no further bracket."""
+        tokens = self._tokens
+        opening = np.where(tokens.at(defs + 2, "["), partner[defs + 2] + 1, defs + 2)
+        opened, closed = (
+            np.searchsorted(b, names) for b in (layout.openers, tokens.where(CLOSERS))
+        )
+        found: Flags = (opened - closed == 1) & (opening < names) & (names < partner[opening])
+        return found
 
     def _binds_in_place(self, names: Ints) -> Flags:
         """The variables of `:=`, lambdas and comprehensions."""

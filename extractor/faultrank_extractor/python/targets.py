@@ -14,7 +14,7 @@ class Targets:
         applied = tokens.at(openers - 1, NAMES + ")]") & ~layout.starts_statement.take(openers)
         applied = openers[applied | tokens.at(openers, "{")]
         self._arguments = applied, partner.take(applied)
-        self._signs = np.append(layout.outside_where("=%NL"), len(tokens) - 1)
+        self._signs = np.concatenate([[0], layout.outside_where("=%NL"), [len(tokens) - 1]])
 
     def are(self, first: Ints, last: Ints) -> Flags:
         """Which of the expressions, each given by its ends, are assigned to or annotated."""

@@ -3,13 +3,12 @@
 import numpy as np
 
 from faultrank_extractor.arrays import Ints, ints, lie_within
-from faultrank_extractor.limits import MAX_NESTING, LimitError
+from faultrank_extractor.limits import MAX_NESTING, MAX_STRAYS, LimitError
 from faultrank_extractor.reading.tokens import OTHER_OPERATOR, Tokens
 
 OPENERS, CLOSERS = "([{", ")]}"
 _OPENER_OF = dict(zip(CLOSERS.encode(), OPENERS.encode(), strict=True))
 _BRACE, _CLOSING_BRACE = b"{}"
-_MAX_STRAYS = 10_000
 _TOO_DEEP = f"brackets nest more than {MAX_NESTING} deep"
 
 
@@ -90,8 +89,8 @@ class _Repair:
 
     def _close(self, closer: int) -> None:
         shape = self.tokens.shape
-        if len(self.strays) > _MAX_STRAYS:
-            raise LimitError(f"more than {_MAX_STRAYS:,} unbalanced brackets")
+        if len(self.strays) > MAX_STRAYS:
+            raise LimitError(f"more than {MAX_STRAYS:,} unbalanced brackets")
         for depth in reversed(range(len(self.open))):
             opener = self.open[depth]
             if shape[opener] == _OPENER_OF[shape[closer]]:

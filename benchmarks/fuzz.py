@@ -1,0 +1,33 @@
+"""python benchmarks/fuzz.py cpp|python CORPUS_FOLDER [-max_total_time=SECONDS]
+
+Fuzz a front end and its linker with atheris. An input is the files of a project, between form feeds.
+"""
+
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["faultrank_extractor"]):
+    from faultrank_extractor.engine import read_sources
+    from faultrank_extractor.project import Project, SourceFile
+    from faultrank_extractor.registry import LEVELS, columns
+
+PATHS = {"cpp": ["a.h", "a.cpp", "b/b.h"], "python": ["a.py", "b/__init__.py", "b/c.py"]}
+
+
+def check(language: str, data: bytes) -> None:
+    sources = data.split(b"\f", 2)
+    found = read_sources(language, [*sources, sources[0]])
+    assert found[0] == found[-1], "facts depend on the neighbouring files"
+    files = zip(PATHS[language], found[:-1], strict=False)
+    project = Project([SourceFile(path, language, facts) for path, facts in files])
+    for level in LEVELS:
+        table = project.table(level)
+        for metric in columns(level):
+            assert (table[metric] >= 0).all(), f"negative {metric}"
+
+
+if __name__ == "__main__":
+    chosen = sys.argv.pop(1)
+    atheris.Setup(sys.argv, lambda data: check(chosen, data))
+    atheris.Fuzz()
