@@ -17,7 +17,7 @@ def read_class(head: Head, at: int, end: int, context: Context) -> int:
     if head.targets:
         end = outline.body_from(end)
     closer = outline.closer[end]
-    names = [at + offset for offset in head.names]
+    names = [at + offset for offset in head.names or head.aliases]
     if len(names) > 1 and _is_initialiser(head, outline, end):
         return read_variables(replace(head, names=head.names[-1:]), at, end, context)
     while len(names) > 1 and _AFTER_CLASS_NAME.fullmatch(outline.word(names[-1])):
@@ -32,6 +32,8 @@ def read_class(head: Head, at: int, end: int, context: Context) -> int:
         is_anonymous = outline.shape.startswith(";", closer + 1)
         owner = context.owner if is_anonymous else None
         context.found.walk(end + 1, closer, context.inside(context.unit, owner))
+    for offset in head.aliases:
+        context.add_alias(at + offset, name)
     return _read_declarators(head, closer + 1, name, context)
 
 

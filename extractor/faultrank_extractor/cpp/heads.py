@@ -38,6 +38,7 @@ class Head:
     names: Offsets = ()  # what it declares, or the candidates for that
     qualifier: Offsets = ()
     targets: tuple[Offsets, ...] = ()  # a class's bases, or what an alias stands for
+    aliases: Offsets = ()  # the `Point` of `using Point = struct {`
     parameters: int = 0  # a function's `(`
     value: int = 0  # a variable's `=` or `{`
     macros: Offsets = ()  # the macro calls before it, which lack a semicolon
@@ -69,6 +70,7 @@ _ALIASES = (
     re.compile(rf"[UN](?P<name>[nM])M?=[squc]*(?P<target>{_PATH}(?=[q*&]*;))?"),
     re.compile(r"Us?(?P<target>/?(?:[nM]/)+(?P<name>[nM]));"),
 )
+_ALIAS_OF_NEW_CLASS = re.compile(r"U(?P<name>[nM])=[cu]")
 _TYPEDEF_TARGET = re.compile(rf"Y[sqcu]*(?P<target>{_PATH})[q*&]*[nM][,;]")
 _CLASS = re.compile(
     rf"(?<!e)[cu](?P<names>(?:n|{_MACRO_CALL}|n\(\)(?=[nM])|/)*?)f?(?::(?P<bases>[^=]*))?\{{"
@@ -86,7 +88,7 @@ _HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
 _ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
 _OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
 _PARENTHESISED = re.compile(r"[tnM*&A)]q?(?P<name>\()\)\(\)|[tn*]\(\)[;=]")
-_VARIABLE = re.compile(r"(?:[tnM*&A),]q*|\A[t,])(?P<name>n|M(?![(n]))(?:M(?:\(\))?)*[=:,;{]")
+_VARIABLE = re.compile(r"(?:[tnM*&A),][qs]*|\A[t,])(?P<name>n|M(?![(n]))(?:M(?:\(\))?)*[=:,;{]")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -126,6 +128,9 @@ def _namespace(plain: PlainHead) -> Head | None:
 def _alias(plain: PlainHead) -> Head | None:
     if match := _USING_NAMESPACE.search(plain.shape):
         return Head(Form.USING_NAMESPACE, targets=(plain.group(match, "target"),))
+    if (match := _ALIAS_OF_NEW_CLASS.search(plain.shape)) and (head := _class(plain)):
+        head.aliases = plain.group(match, "name")
+        return head
     for pattern in _ALIASES:
         if match := pattern.search(plain.shape):
             target = plain.group(match, "target")

@@ -4,7 +4,11 @@ Every language also has `n` (a name), `M` (a name in capitals), `0` (a number), 
 `+` (any other operator) and `$` (the edge of a file).
 """
 
-from faultrank_extractor.reading.lexer import Lexer
+from dataclasses import replace
+
+from faultrank_extractor.reading.batch import Batch
+from faultrank_extractor.reading.lexer import Lexer, Spans
+from faultrank_extractor.reading.tokens import Tokens
 
 KINDS = {
     **{sign: sign for sign in "()[]{};,:<>=*&~?."},
@@ -53,4 +57,10 @@ KINDS = {
     " co_yield static_cast dynamic_cast const_cast reinterpret_cast",
 }
 
-tokenize = Lexer(KINDS, string_prefixes="(?:u8|[uUL])?R?")
+_LEXER = Lexer(KINDS, string_prefixes="(?:u8|[uUL])?R?")
+
+
+def tokenize(batch: Batch, spans: Spans) -> Tokens:
+    """`final` and `override` are no keywords where they name a function."""
+    tokens = _LEXER(batch, spans)
+    return replace(tokens, shape=tokens.shape.replace(b"f(", b"n("))
