@@ -17,7 +17,7 @@ class Mentions:
 
     def __init__(self, tokens: Tokens, units: Units, unit_of: Ints, bound: Ints) -> None:
         self._tokens, self._units, self._unit_of = tokens, units, unit_of
-        names = np.flatnonzero(tokens.are(NAMES) & ~np.roll(tokens.are(".F"), 1))
+        names = np.flatnonzero(tokens.are(NAMES) & ~np.roll(tokens.are("."), 1))
         top, bound_top = units.top.take(unit_of.take(names)), units.top[unit_of[bound]]
         imports_all = np.zeros(len(units), dtype=np.bool_)
         imports_all[bound_top[tokens.at(bound, "*")]] = True
