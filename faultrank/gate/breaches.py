@@ -81,7 +81,9 @@ class Inspection:
             if unit in ignores or (owner >= 0 and members.classes[owner].unit in ignores):
                 continue
             cc = 1 + int(units.counts[Count.DECISIONS, unit])
-            yield Candidate("function", row, cc, growth.written, row)
+            # A piece that is simpler than the function it was cut from is an improvement.
+            if cc > growth.cc_of_origin:
+                yield Candidate("function", row, cc, growth.written, row)
             if row in methods:
                 grown_methods[owner][row] = growth.written
         weights = _weights(self._new)

@@ -28,6 +28,7 @@ class Growth(NamedTuple):
     written: int
     cc_before: int | None  # None for a new function
     path_before: str | None
+    cc_of_origin: int  # of the function that it was mostly cut from, or 0
 
 
 def function_growth(old: Project, new: Project) -> dict[Place, Growth]:
@@ -41,16 +42,20 @@ def function_growth(old: Project, new: Project) -> dict[Place, Growth]:
 
     gains = _surpluses(after, before, dict(enumerate(old_body)))
     losses = _surpluses(before, after, new_body)
-    for _, gainer, donor in sorted(_likely_moves(gains, losses)):
+    moves = sorted(_likely_moves(gains, losses))
+    origins: defaultdict[int, int] = defaultdict(int)
+    for _, gainer, donor in moves:
+        if gains[gainer].is_cut_from(losses[donor]):
+            origins[gainer] = max(origins[gainer], 1 + before.branches[donor])
+    for _, gainer, donor in moves:
         moved = min(gains[gainer].branches, losses[donor].branches)
         gains[gainer].branches -= moved
         losses[donor].branches -= moved
 
     def growth(body: int) -> Growth:
         was = old_body[body]
-        if was < 0:
-            return Growth(gains[body].branches, None, None)
-        return Growth(gains[body].branches, 1 + before.branches[was], place_of(old, was)[0])
+        cc, path = (1 + before.branches[was], place_of(old, was)[0]) if was >= 0 else (None, None)
+        return Growth(gains[body].branches, cc, path, origins[body])
 
     grown = [body for body in gains if body < functions and gains[body].branches]
     return {place_of(new, body): growth(body) for body in grown}
@@ -107,6 +112,11 @@ class _Surplus:
 
     def share_found_in(self, other: "_Surplus") -> float:
         return len(self._telling & other.words) / len(self._telling)
+
+    def is_cut_from(self, loss: "_Surplus") -> bool:
+        """Unlike a copy, a piece leaves its origin much smaller, even if that also grew."""
+        is_alike = self.share_found_in(loss) >= _SHARE_THAT_SHOWS_A_MOVE
+        return is_alike and 3 * loss.branches >= self.branches
 
 
 def _surpluses(side: _Bodies, other: _Bodies, partners: Mapping[int, int]) -> dict[int, _Surplus]:

@@ -52,6 +52,14 @@ class Trees:
         old_paths = {entry.path for entry in removed}
         added = [entry for entry in added if entry in self._selected or entry.path in old_paths]
         self._read([*removed, *added])
+        # Code that is generated from now on has moved to the generator's input.
+        handwritten = {entry.path for entry in removed if not self._facts[entry].is_generated}
+        added = [
+            entry
+            for entry in added
+            if entry in self.after
+            or not (self._facts[entry].is_generated and entry.path in handwritten)
+        ]
         judged = self._comparable(removed, added)
         growth = function_growth(self._link(removed), self._link(added))
         return {place: grown for place, grown in growth.items() if place[0] in judged}
@@ -98,7 +106,8 @@ class Trees:
         vanished = [facts for path, facts in broken.items() if path not in new_paths]
         paths = set()
         for entry in added:
-            if entry not in self._selected:
+            is_generated = self._facts[entry].is_generated and entry not in self.after
+            if is_generated or entry not in self._selected:
                 continue
             # A new path may be a broken file's new name.
             was = broken.get(entry.path) if entry.path in old_paths else next(iter(vanished), None)

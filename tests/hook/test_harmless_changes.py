@@ -45,6 +45,10 @@ CHANGES = {
         {},
         {"app/tangle.py": function("tangle", 31) + SECOND_HALF},
     ),
+    "function split and then extended": (
+        {},
+        {"app/tangle.py": FIRST_HALF + branches(12, "check") + SECOND_HALF + branches(12, "log")},
+    ),
     "function inlined": (
         {"app/tangle.py": function("tangle", 31) + SECOND_HALF},
         {"app/tangle.py": LEGACY_FUNCTION},
@@ -80,6 +84,10 @@ CHANGES = {
     "no longer marked as vendored": (
         {".gitattributes": "lib/** linguist-vendored", "lib/parse.py": function("parse", 70)},
         {".gitattributes": "", "lib/parse.py": "import os\n" + function("parse", 70)},
+    ),
+    "generated from now on": (
+        {},
+        {"app/tangle.py": "# @generated\n" + LEGACY_FUNCTION, "app/template.py": LEGACY_FUNCTION},
     ),
     "no longer generated": (
         {"app/parse.py": "# @generated\n" + function("parse", 70)},

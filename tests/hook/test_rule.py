@@ -105,7 +105,8 @@ def test_deleting_other_code_buys_nothing(app):
 
 
 def test_a_copy_is_new_code(app):
-    assert found(app, {"app/copy.py": function("tangle", 60)}) == [("tangle", None, 60)]
+    files = {"app/tangle.py": function("tangle", 58), "app/copy.py": function("copy", 55, "tangle")}
+    assert found(app, files) == [("copy", None, 55)]
 
 
 def test_a_move_does_not_hide_growth(app):
