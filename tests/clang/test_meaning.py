@@ -13,6 +13,9 @@ typedef struct { int red; struct Tint { int hue; } tint; } Colour;
 template <class T> struct Box { T held; T get() const { return held; } void put(T); };
 template <class T> void Box<T>::put(T value) { this->held = value; }
 template <> struct Box<bool> { bool get() const { return true; } };
+#define BEGIN_C extern "C" {
+#define END_C }
+BEGIN_C int version(); END_C
 class Shape {  // naïve
  public:
   Shape(int sides);

@@ -25,6 +25,7 @@ _NEVER = re.compile(rb"[\s(]*(?:0|false)[\s)]*(?:$|&&[^|]*$)")
 _ALWAYS = re.compile(rb"[\s(]*(?:1|true)[\s)]*$")
 _NAMESPACE_MACRO = re.compile(
     rb"""(?:\([\w\s,]*\))? [\s\\]++ (?: [^;]{0,400} \bnamespace\b .{0,400} | \} [^{]{0,400}
+      | (?: export | extern \s* "C\+*" ) [\s\\]* \{ \s*
       | [A-Za-z_][\w:\s\\]{0,200} (?: < [^;{}]{0,400} > \s* )? )""",
     re.VERBOSE | re.DOTALL,
 )
