@@ -18,10 +18,13 @@ from faultrank_extractor.sources.snapshots import Entry, Snapshot
 class SpareUnits:
     def __init__(self, commands: list[Command], snapshot: Snapshot, reader: Reader) -> None:
         root = snapshot.location.root
-        self._untried = {os.path.relpath(command.file, root): command for command in commands}
+        self._untried = {
+            os.path.relpath(command.file, root): command
+            for command in commands
+            if language_of(command.file) == "cpp" and os.path.isfile(command.file)
+        }
         paths = {entry.path for entry in snapshot.entries if language_of(entry.path) == "cpp"}
-        paths.update(path for path, unit in self._untried.items() if os.path.isfile(unit.file))
-        entries = dict.fromkeys(map(Entry, sorted(paths)), "cpp")
+        entries = dict.fromkeys(map(Entry, sorted(paths.union(self._untried))), "cpp")
         self._includers: dict[str, set[str]] = defaultdict(set)  # by the included file's name
         for entry, facts in reader.read(snapshot, entries).items():
             for written in facts.imports:
