@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faultrank.analysis import Analysis, analyse
+from faultrank.budget import rows_to_review
 from faultrank.explanation import Explanation, explain_name
 from faultrank.gate.checking import Verdict, check_change
 from faultrank.ranking import rank_project
@@ -42,7 +43,10 @@ def rank(
     """
     analysis = _analyse(path, rev, options, for_ranking=True)
     ranking = rank_project(analysis)
-    rows = ranking.top(options.get("top"), budget)  # the project's own `top` is meant for a screen
+    rows = (
+        ranking.top(None) if budget is None else rows_to_review(ranking, analysis.settings, budget)
+    )
+    rows = rows[: options.get("top") or None]  # the project's own `top` is meant for a screen
     return as_frame(ranking.columns(rows), analysis.notes() + ranking.notes)
 
 

@@ -3,6 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from faultrank.history.fix_rule import FixRule
+from faultrank.ranking import Ranking
+from faultrank.settings import Settings
 from faultrank_extractor.errors import InputError
 from faultrank_predictor.arrays import Floats
 
@@ -11,9 +14,25 @@ _OVERHEAD_LINES = 200
 _NEARLY_SPENT = 0.1
 
 
-def review_order(risk: Floats, sloc: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Risk is a percentile, and fixes grow rare far faster than it falls: hence the power."""
-    return np.argsort(-np.square(np.square(risk)) / (sloc + _OVERHEAD_LINES), kind="stable")
+def rows_to_review(ranking: Ranking, settings: Settings, budget: int) -> list[int]:
+    return within_budget(review_order(ranking, settings), ranking.table["sloc"], budget)
+
+
+def review_order(ranking: Ranking, settings: Settings) -> NDArray[np.intp]:
+    """Rows by the fixes to expect of them for each line that has to be read."""
+    value = _expected_fixes(ranking, settings) / (ranking.table["sloc"] + _OVERHEAD_LINES)
+    # Rounded, so that the last bits of a platform's `pow` never decide an order.
+    return np.lexsort((ranking.rank, -value.round(12)))
+
+
+def _expected_fixes(ranking: Ranking, settings: Settings) -> Floats:
+    """On no particular scale. docs/ranking.md tells how the constants were chosen."""
+    activity = ranking.activity
+    if activity is None:
+        return ranking.risk**4  # fixes grow rare far faster than a percentile falls
+    rule = FixRule.of(settings)
+    work = activity.weight_of(lambda commit: 3 if rule.accepts(commit.subject) else 1)
+    return work * activity.share**0.75
 
 
 def within_budget(order: NDArray[np.intp], sloc: NDArray[np.int64], budget: int) -> list[int]:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.analysis import Analysis
-from faultrank.budget import review_order, within_budget
 from faultrank.history.activity import Activity, measure_activity
 from faultrank.reasons import Reasons
 from faultrank.settings import TRAINED, Settings
@@ -52,11 +51,8 @@ class Ranking:
     def reasons(self) -> Reasons:
         return Reasons(self.table, self.level, self.activity)
 
-    def top(self, count: int | None, budget: int | None = None) -> list[int]:
-        """The riskiest rows; all of them for 0 or None. With a budget of lines, the best value."""
-        if budget is not None:
-            sloc = self.table["sloc"]
-            return within_budget(review_order(self.risk, sloc), sloc, budget)[: count or None]
+    def top(self, count: int | None) -> list[int]:
+        """The riskiest rows; all of them for 0 or None."""
         rows: list[int] = self.order[: count or None].tolist()
         return rows
 

@@ -43,6 +43,8 @@ compile_commands_option = click.option(
 )
 level_option = click.option("--level", type=_choice(LEVELS), help="[default: class]")
 
+history_option = _switch_off("history", "Rank by the code alone, not by recent commits too.")
+
 ranking_options = together(
     click.option("--predictor", type=_choice(RANKERS), help="[default: consensus]"),
     click.option(
@@ -54,7 +56,7 @@ ranking_options = together(
         metavar="Q",
         help="The percentile that CLA and CLAMI take as a threshold.  [default: 50]",
     ),
-    _switch_off("history", "Rank by the code alone, not by recent commits too."),
+    history_option,
 )
 
 reading_options = together(

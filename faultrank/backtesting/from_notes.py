@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pathspec import GitIgnoreSpec
@@ -11,11 +12,11 @@ from webencodings import UTF8, decode
 from faultrank.analysis import Analysis
 from faultrank.backtesting.names import ClassIndex
 from faultrank.backtesting.note_entries import fixed_rows, split_entries
-from faultrank.backtesting.rule import FixRule
 from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window, is_feature_release, window_of_versions
+from faultrank.history.fix_rule import FixRule
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.blobs import read_blobs
+from faultrank_extractor.sources.blobs import Unreadable, read_blobs
 from faultrank_extractor.sources.conventions import Conventions, Kind
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.releases import Release
@@ -30,7 +31,12 @@ _is_usual_name = re.compile(
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
+@dataclass
 class NoteFixes(FixSource):
+    _files_of: dict[Release, list[Entry]] = field(default_factory=dict)
+    # Entries go by their letters and digits, so that one that is laid out anew is no new one.
+    _entries_of: dict[Entry, dict[str, str]] = field(default_factory=dict)
+
     @property
     def name(self) -> str:
         return "release notes"
@@ -52,12 +58,19 @@ class NoteFixes(FixSource):
         earlier = [r for r in self.releases if r.version < window.release.version][-1:]
         old_files = {file for r in (*earlier, window.release) for file in self._files(r)}
         new_files = {file for release in window.later for file in self._files(release)} - old_files
-        old, new = self._entries(old_files), self._entries(new_files)
+        self._read(old_files | new_files)
+        old = {wording for file in old_files for wording in self._entries_of[file]}
+        new = dict(item for file in sorted(new_files) for item in self._entries_of[file].items())
         rule, classes = FixRule.of(self.settings), ClassIndex(past.project)
         added = (entry for wording, entry in new.items() if wording not in old)
         return Counter(row for entry in added for row in fixed_rows(entry, rule, classes))
 
     def _files(self, release: Release) -> list[Entry]:
+        if release not in self._files_of:
+            self._files_of[release] = self._find_files(release)
+        return self._files_of[release]
+
+    def _find_files(self, release: Release) -> list[Entry]:
         """From the whole repository: notes seldom lie beside the source."""
         whole = Location(self.location.root, "", self.repository)
         entries = take_snapshot(whole, release.commit).entries
@@ -76,14 +89,16 @@ class NoteFixes(FixSource):
         except ValueError as error:
             raise InputError(f"cannot use a --notes pattern: {error}") from error
 
-    def _entries(self, files: Iterable[Entry]) -> dict[str, str]:
-        """The entries by their letters and digits, so that one laid out anew is no new one."""
-        files = sorted(files)
-        entries: dict[str, None] = {}
-        contents = read_blobs(self.repository, [file.blob_id for file in files])
-        for file, content in zip(files, contents, strict=True):
-            if isinstance(content, bytes):
-                entries |= dict.fromkeys(split_entries(decode(content, UTF8)[0]))
-            else:
+    def _read(self, files: set[Entry]) -> None:
+        """Keeps only these files' entries, most of which the next window needs again."""
+        self._entries_of = {
+            file: self._entries_of[file] for file in files & self._entries_of.keys()
+        }
+        unread = sorted(files - self._entries_of.keys())
+        contents = read_blobs(self.repository, [file.blob_id for file in unread])
+        for file, content in zip(unread, contents, strict=True):
+            if isinstance(content, Unreadable):
                 self.lacking.add(file.path)
-        return {_NOT_A_LETTER_OR_DIGIT.sub("", entry): entry for entry in entries}
+                content = b""
+            entries = split_entries(decode(content, UTF8)[0])
+            self._entries_of[file] = {_NOT_A_LETTER_OR_DIGIT.sub("", one): one for one in entries}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from faultrank.backtesting.names import ClassIndex, split_name
-from faultrank.backtesting.rule import FixRule
+from faultrank.history.fix_rule import FixRule
 
 _BULLET = re.compile(r"\s*(?:[-*+o\u2022]|\d{1,2}[.)])\s+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")

@@ -48,6 +48,7 @@ _EXPORT_FORMATS = tuple(name for name in DATA_FORMATS if name != "table")
     callback=check_output,
     help="Write the labelled classes here, for `evaluate` and `rank --train`.",
 )
+@shared.history_option
 @output_options()
 @shared.reading_options
 def command(

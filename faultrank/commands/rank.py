@@ -7,6 +7,7 @@ import click
 
 from faultrank import source_options as shared
 from faultrank.analysis import analyse
+from faultrank.budget import rows_to_review
 from faultrank.options import output_options
 from faultrank.output.files import write_lines
 from faultrank.output.ranking_text import ranking_lines
@@ -48,9 +49,11 @@ def command(
     """List the classes under PATH that are most likely to need a bug fix, and why."""
     analysis = analyse(path, rev, options, for_ranking=True)
     ranking = rank_project(analysis)
-    top = options["top"] if budget else analysis.settings.top
-    is_for_screen = output_format == "table" and top is None and not budget
-    rows = ranking.top(_ROWS_ON_SCREEN if is_for_screen else top, budget)
+    top = analysis.settings.top
+    if budget:
+        rows = rows_to_review(ranking, analysis.settings, budget)[: options["top"] or None]
+    else:
+        rows = ranking.top(_ROWS_ON_SCREEN if top is None and output_format == "table" else top)
     for message in analysis.notes() + ranking.notes:
         note(message)
     if output_format == "table":

@@ -1,6 +1,10 @@
 """How much recent work each class, function or file has seen."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,24 +19,34 @@ class Activity:
 
     score: NDArray[np.float64]
     commits_this_year: NDArray[np.int64]  # to its files, in the year before the analysed commit
+    share: NDArray[np.float64]  # of its files' lines
     _commits: list[Commit]
+    _weights: list[float]  # of each commit
     _positions: list[list[int]]
 
     def commits(self, row: int) -> list[Commit]:
         """The commits to a row's files, newest first."""
         return [self._commits[position] for position in reversed(self._positions[row])]
 
+    def weight_of(self, factor: Callable[[Commit], int]) -> NDArray[np.float64]:
+        """For each row, the weight of the commits to its files, each times its factor."""
+        pairs = zip(self._commits, self._weights, strict=True)
+        weights = [weight * factor(commit) for commit, weight in pairs]
+        return np.array([sum(weights[at] for at in positions) for positions in self._positions])
+
 
 def measure_activity(project: Project, level: str, history: History) -> Activity | None:
     """Commits to a row's files, halved for each year of age, times its share of those files.
 
+    A sweeping commit says little of each file, so it is divided by the root of their number.
     Returns None if fewer than two commits touch the project: one import tells no file from another.
     """
     of_file = [history.commits_by_path.get(file.path, []) for file in project.files]
-    if len(set().union(*of_file)) < 2:
+    files_touched = Counter(chain.from_iterable(of_file))
+    if len(files_touched) < 2:
         return None
     ages = [max(history.time - commit.time, 0) / YEAR_SECONDS for commit in history.commits]
-    weights = [0.5**age for age in ages]
+    weights = [0.5**age / sqrt(files_touched[at] or 1) for at, age in enumerate(ages)]
     whole_files = project.spans("file")
     file_sloc = np.bincount(whole_files.file, whole_files.sloc, len(project.files)).tolist()
 
@@ -48,7 +62,9 @@ def measure_activity(project: Project, level: str, history: History) -> Activity
         # Rounded, so that the last bits of a platform's `pow` never decide an order.
         np.round(weight[group_of_row] * share, 6),
         this_year[group_of_row],
+        share,
         history.commits,
+        weights,
         [positions[group] for group in group_of_row],
     )
 

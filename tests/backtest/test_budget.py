@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 import faultrank
-from faultrank.budget import review_order, within_budget
+from backtest_support import change, path_of
+from faultrank.budget import within_budget
+from support import python_class
 
 
 @pytest.mark.parametrize("budget", [5, 100, 400, 10**6])
@@ -19,9 +21,19 @@ def test_a_budget_of_the_whole_project_lists_everything(project):
     assert len(faultrank.rank(project.path, budget=int(everything.sloc.sum()))) == len(everything)
 
 
-def test_neither_the_largest_nor_the_tiniest_comes_first():
-    risk, sloc = np.array([0.99, 0.9, 0.3]), np.array([3000, 150, 3])
-    assert review_order(risk, sloc).tolist() == [1, 0, 2]
+def test_a_busy_class_of_middle_size_comes_before_a_huge_or_a_quiet_tiny_one(project):
+    project.commit({path_of(40): python_class("Part40", 40, 40)})
+    for _ in range(2):
+        change(project, [9, 40], "Change")
+    assert faultrank.rank(project.path, budget=10**6).name[0] == "Part09"
+    assert faultrank.rank(project.path, budget=10**6, history=False).name[0] == "Part12"
+
+
+def test_past_fixes_count_for_more_than_other_commits(project):
+    change(project, [7], "Fix a crash")
+    change(project, [8], "Add an option")
+    change(project, [8], "Add another")
+    assert faultrank.rank(project.path, budget=1000).name[:2].tolist() == ["Part07", "Part08"]
 
 
 def test_a_row_too_large_is_passed_over_but_the_last_lines_are_not_padded():

@@ -1,7 +1,7 @@
 import pytest
 
 from backtest_support import change, edit, fixes_of, path_of, release_parts
-from faultrank.backtesting.rule import FixRule
+from faultrank.history.fix_rule import FixRule
 from faultrank.settings import Settings
 from support import python_class
 

@@ -29,7 +29,9 @@ def test_a_class_gets_its_share_of_all_its_files_and_each_commit_once(repo):
     repo.commit({"a.h": header, "a.cc": "void A::f() {\n} \n"})
     repo.commit({"a.cc": "void A::f() {\n}\n"})
     activity = faultrank.rank(repo.path).set_index("name").activity
-    assert activity.to_dict() == {"A": 4 * 5 / 8, "B": 3 * 3 / 6}
+    of_both = 2 / 2**0.5  # two of the commits touch two files
+    expected = {"A": (of_both + 2) * 5 / 8, "B": (of_both + 1) * 3 / 6}
+    assert activity.to_dict() == pytest.approx(expected)
 
 
 def test_recent_work_lifts_a_class_unless_history_is_off(project):
