@@ -40,7 +40,7 @@ def _descriptor(rule: Rule) -> dict[str, Any]:
 
 def _result(finding: Finding, fingerprint: str, rule_index: int) -> dict[str, Any]:
     # One line only: a pull request shows an alert if all of its lines are in the diff.
-    region = {"startLine": finding.line, "startColumn": 1, "endLine": finding.line}
+    region = {"startLine": finding.line, "startColumn": 1, "endLine": finding.line, "endColumn": 2}
     place = {"artifactLocation": {"uri": quote(finding.path)}, "region": region}
     return {
         "ruleId": finding.rule.id,

@@ -11,7 +11,7 @@ from posixpath import commonprefix
 import msgspec
 
 from faultrank_extractor.extraction import row_path
-from faultrank_extractor.facts import ENGINE_VERSION, Count, FileFacts, Record
+from faultrank_extractor.facts import ENGINE_VERSION, Count, Record, decode
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.snapshots import Entry, Snapshot
 
@@ -27,7 +27,7 @@ class Tally(Record):
     is_generated: bool
 
 
-_decode = msgspec.msgpack.Decoder(dict[str, Tally]).decode
+_decode_census = msgspec.msgpack.Decoder(dict[str, Tally]).decode
 
 
 def take_census(
@@ -36,13 +36,13 @@ def take_census(
     """The tally of each entry that can be read."""
     key = f"{language} {row_path(str(snapshot.location))}"
     saved = reader.cache.get(_KIND, [key]).get(key)
-    known = _decode(saved) if saved else {}
+    known = _decode_census(saved) if saved else {}
     entries = list(entries)
     unknown = {entry: language for entry in entries if entry.blob_id not in known}
     fresh = {
-        entry.blob_id: _tally(facts)
-        for entry, facts in reader.read(snapshot, unknown).items()
-        if facts.counts
+        entry.blob_id: tally
+        for entry, tally in reader.read_as(_tally, snapshot, unknown).items()
+        if tally is not None
     }
     known |= fresh
     census = {entry: known[entry.blob_id] for entry in entries if entry.blob_id in known}
@@ -73,7 +73,10 @@ def _nearest(path: str, others: list[str]) -> str:
     return max(others, key=lambda other: len(commonprefix([path, other])))
 
 
-def _tally(facts: FileFacts) -> Tally:
+def _tally(encoded: bytes) -> Tally | None:
+    facts = decode(encoded)
+    if not facts.counts:
+        return None
     counts = memoryview(facts.counts).cast("i")
     decisions, parents = (counts[count :: len(Count)] for count in (Count.DECISIONS, Count.PARENT))
     complexities = [1 + decisions[function.unit] for function in facts.functions]
