@@ -1,5 +1,6 @@
 """All that is kept of one revision once it is linked, in a form that can travel and be cached."""
 
+import gc
 import zlib
 from typing import Any
 
@@ -30,6 +31,8 @@ def measure(
     selection: Selection, facts: list[bytes], rules: Rules, root_name: str, level: str
 ) -> bytes:
     """Link the files' encoded facts into a packed `Measurement`. This is a worker's task."""
+    # A linked project is full of cycles, and the command lets the collector run only seldom.
+    gc.collect()
     extraction = assemble(selection, map(decode, facts), rules, root_name)
     project = extraction.project
     table, identities = project.table(level), identify(project, level)

@@ -1,3 +1,4 @@
+import gc
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.releases import find_releases
 from faultrank_extractor.sources.selection import Rules
+from faultrank_extractor.units import UnitTable
 
 TAGS = ["v1.9", "v1.10", "v2.0"]
 CSV = ("--format", "csv")
@@ -53,6 +55,19 @@ def test_every_format_holds_the_same_rows(cli, released, tmp_path):
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "all.parquet"), frame)
     assert json.loads((tmp_path / "all.json").read_text()) == frame.to_dict("records")
     assert (tmp_path / "all.txt").read_text().count(" python ") == len(frame)
+
+
+def test_linked_releases_do_not_pile_up(cli, repo):
+    for number in range(5):
+        repo.commit({"a.h": f"namespace n {{ struct A {{}}; struct B : A {{ int b{number}; }}; }}"})
+        repo.git("tag", f"v{number}")
+    gc.collect()
+    gc.disable()
+    try:
+        assert len(cli("metrics", repo, "--releases", *CSV).rows) == 10
+        assert sum(type(kept) is UnitTable for kept in gc.get_objects()) <= 1
+    finally:
+        gc.enable()
 
 
 class Courier(ThreadPoolExecutor):
