@@ -9,7 +9,7 @@ from enum import IntEnum
 import msgspec
 
 # Part of the cache key: raise it whenever the same bytes would give other facts.
-ENGINE_VERSION = 9
+ENGINE_VERSION = 10
 
 UNKNOWN_BASE = "?"  # a base that is computed, not named
 

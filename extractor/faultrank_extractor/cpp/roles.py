@@ -19,14 +19,15 @@ from faultrank_extractor.vocabulary import (
     symbols_of,
 )
 
-_TEMPLATE_ARGUMENTS = re.compile(rb"<(?<=[nM]<)[nMtq/*&,0<>G]{0,99}?[>G](?=\(|[nM]\()")
+_TEMPLATE_ARGUMENTS = re.compile(rb"<(?<=[nM]<)[nMtqs/*&,0_<>G]{0,99}?[>G](?=\(|[nM]\()")
 _STD = symbols_of(["std"])[0]
 
 
 def find_roles(declared: Declarations, bodies: Bodies, unit_of: Ints) -> Bytes:
     tokens = declared.tokens
     is_name = tokens.are(NAMES)
-    selected = np.roll(tokens.are(".-"), 1)
+    # Outside bodies, an arrow leads to a return type.
+    selected = np.roll(tokens.are(".") | tokens.are("-") & bodies.inside, 1)
     qualified = np.roll(tokens.are("/"), 1) & np.roll(tokens.are(NAMES + ">G"), 2)
     unused = covered(*sorted_pairs(declared.non_uses), len(tokens))
     bare = is_name & ~selected & ~qualified & ~unused
@@ -34,6 +35,7 @@ def find_roles(declared: Declarations, bodies: Bodies, unit_of: Ints) -> Bytes:
     bare[_variables_named(tokens, bare, bodies, unit_of)] = False
     bare[initialised] = ~qualified[initialised]
     member = (bare | is_name & selected & np.roll(tokens.are("z"), 2)) & bodies.inside
+    member &= ~np.roll(tokens.are("/"), -1)
 
     roles = bare * np.uint8(BARE) | member * np.uint8(MEMBER)
     roles[_calls(declared, bodies, is_name)] |= CALLED

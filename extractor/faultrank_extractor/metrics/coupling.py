@@ -42,7 +42,8 @@ def _class_mentions(members: Membership, linker: Linker) -> set[tuple[int, str]]
     order = np.argsort(symbols)
     unit, symbol = members.mentions(BARE)
     found, slot = find_among(symbol, symbols[order])
-    pairs = distinct(stand_in[unit[found]] * len(words) + order[slot])
+    is_hidden = members.mean_members(members.entries(BARE)[found])
+    pairs = distinct((stand_in[unit[found]] * len(words) + order[slot])[~is_hidden])
     unit, word = np.divmod(pairs[pairs >= 0], max(len(words), 1))
     mentions = set(zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True))
 

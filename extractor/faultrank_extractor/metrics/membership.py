@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from faultrank_extractor.arrays import Bytes, Ints, distinct, inherit, ints
+from faultrank_extractor.arrays import Bytes, Flags, Ints, distinct, find_among, inherit, ints
 from faultrank_extractor.linking import LinkedClass
 from faultrank_extractor.units import UnitTable
-from faultrank_extractor.vocabulary import ENTRY_BITS, ROLE_BITS
+from faultrank_extractor.vocabulary import ENTRY_BITS, FIELD, MEMBER, METHOD, ROLE_BITS
 
 
 class Membership:
@@ -53,7 +53,18 @@ class Membership:
     def _entry_roles(self) -> Bytes:
         return self.units.vocabulary.astype(np.uint8)
 
+    def entries(self, role: int) -> Ints:
+        """Where the vocabulary entries that have a role are."""
+        return np.flatnonzero(self._entry_roles & role > 0)
+
+    def mean_members(self, entries: Ints) -> Flags:
+        """Which entries name a field or method of their own class, and so nothing further out."""
+        keys = self.row[self._entry_units[entries]] << ENTRY_BITS | self.units.vocabulary[entries]
+        is_member = np.zeros(len(entries), dtype=np.bool_)
+        is_member[find_among(keys >> ROLE_BITS, self.symbols(FIELD | METHOD))[0]] = True
+        return is_member & (keys & MEMBER > 0)
+
     def mentions(self, role: int) -> tuple[Ints, Ints]:
         """The unit and symbol of each vocabulary entry that has a role."""
-        found = np.flatnonzero(self._entry_roles & role > 0)
+        found = self.entries(role)
         return self._entry_units.take(found), self.units.vocabulary.take(found) >> ROLE_BITS
