@@ -12,7 +12,7 @@ from faultrank_extractor.vocabulary import symbols_of
 
 _ALL, _SLOTS = symbols_of(["__all__", "__slots__"])
 _LISTING = re.compile(rb'n(?::[nM.,_\[\]]+)?[=%][(\[{]?([",:]*)[)\]}]?;?')
-_ITEM = re.compile(rb'(?<!:)"')  # a dictionary's values are not names
+_ITEM = re.compile(rb'(?<![:"])"')  # a dictionary's values are not names
 
 
 def record_exports(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> None:

@@ -34,7 +34,8 @@ class Names:
     def walk(self, unit: int, name: str) -> list[Meaning]:
         """What each leading part of a dotted name means in a class or function."""
         first, *rest = name.split(".")
-        found = self._look_up(unit, first, unit, True)
+        # A class's body runs before its own name is bound.
+        found = self._look_up(unit, first, unit - (unit in self.class_at), True)
         outer = self._parent_of[unit]
         if not found and outer in self.class_at and (unit, first) not in self.aliases:
             found = self._binding(outer, first, unit, False)  # a signature sees its class's body
