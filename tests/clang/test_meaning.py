@@ -166,13 +166,14 @@ struct File {
 };
 #ifdef NEVER_SET
 struct WindowsFile : File {};
-int File::handle() { return big || size(); }
+#define check(x) x
+int File::handle() { return check(big) || size(); }
 #endif
 """
     write_project(tmp_path, {"a.cc": source})
-    assert pick(exact_metrics(cli, tmp_path), "nom", "wmc", "noc", "engine") == {
-        "File": (2, 4, 1, "libclang"),
-        "WindowsFile": (0, 0, 0, "tokens"),
+    assert pick(exact_metrics(cli, tmp_path), "nom", "rfc", "wmc", "noc", "engine") == {
+        "File": (2, 2, 4, 1, "libclang"),
+        "WindowsFile": (0, 0, 0, 0, "tokens"),
     }
 
 

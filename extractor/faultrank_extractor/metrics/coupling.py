@@ -75,8 +75,7 @@ def count_outside_calls(members: Membership, linkers: list[Linker]) -> Ints:
     in_method = members.method[unit] < len(members.methods)
     for linker in linkers:
         false = find_among(symbol, distinct(symbols_of(linker.false_calls())))[0]
-        guessed = [f for f in linker.files if members.units.files[f].facts.engine == "tokens"]
-        in_method[false[np.isin(members.units.file[unit[false]], guessed)]] = False
+        in_method[false[np.isin(members.units.file[unit[false]], linker.files)]] = False
     called = distinct(members.row[unit[in_method]] << SYMBOL_BITS | symbol[in_method])
     outside = np.delete(called, find_among(called, members.symbols(METHOD))[0])
     return np.bincount(outside >> SYMBOL_BITS, minlength=len(members.classes))
