@@ -9,8 +9,10 @@ import click
 from faultrank import source_options as shared
 from faultrank.options import check_output
 from faultrank.output.terminal import note
-from faultrank.reporting.build import RELEASES_SHOWN, ROWS_SHOWN, build_report
+from faultrank.releases.options import release_options
+from faultrank.reporting.build import ROWS_SHOWN, build_report
 from faultrank.reporting.formats import FORMATS, write_report
+from faultrank.reporting.request import RELEASES_SHOWN, Request
 
 
 @click.command("report")
@@ -35,13 +37,7 @@ from faultrank.reporting.formats import FORMATS, write_report
     metavar="REV|TIME",
     help="Compare with a revision, a day, or a time such as '1 day'.  [default: the last release]",
 )
-@click.option(
-    "--last",
-    type=click.IntRange(min=1),
-    default=RELEASES_SHOWN,
-    metavar="N",
-    help=f"Releases in the trends.  [default: {RELEASES_SHOWN}]",
-)
+@release_options
 @click.option("--backtest", is_flag=True, help="Add how well the ranking foretold past fixes.")
 @click.option(
     "--top",
@@ -58,7 +54,9 @@ def command(
     outputs: list[Path | None],
     output_format: str | None,
     since: str | None,
-    last: int,
+    tags: tuple[str, ...],
+    last: int | None,
+    pre_releases: bool,
     backtest: bool,
     rev: str | None,
     **options: Any,
@@ -66,7 +64,8 @@ def command(
     """Report where the risk under PATH is, what changed, and what to do first."""
     if not outputs and output_format in (None, "html") and sys.stdout.isatty():
         raise click.UsageError("name the file to write: faultrank report -o report.html")
-    report, messages = build_report(path, rev, since, last, backtest, options)
+    request = Request(rev, since, tags, last or RELEASES_SHOWN, pre_releases, backtest)
+    report, messages = build_report(path, request, options)
     for message in messages:
         note(message)
     for output in outputs or [None]:

@@ -1,12 +1,14 @@
 """`faultrank.report`."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from faultrank.api import SourceWarning
-from faultrank.reporting.build import RELEASES_SHOWN, build_report
+from faultrank.reporting.build import build_report
 from faultrank.reporting.model import Report
+from faultrank.reporting.request import RELEASES_SHOWN, Request
 from faultrank_extractor.extraction import Problem
 
 
@@ -15,12 +17,16 @@ def report(
     *,
     rev: str | None = None,
     since: str | None = None,
+    tags: str | Sequence[str] = (),
     last: int = RELEASES_SHOWN,
+    pre_releases: bool = False,
     backtest: bool = False,
     **options: Any,
 ) -> Report:
     """Where the risk is and what changed, as data. Its `write` saves it in any format."""
-    model, _ = build_report(path, rev, since, last, backtest, options)
+    patterns = [tags] if isinstance(tags, str) else tags
+    request = Request(rev, since, patterns, last, pre_releases, backtest)
+    model, _ = build_report(path, request, options)
     for file in model.unread:
         problem = Problem(file.path, file.reason, file.is_partly_read)
         warnings.warn(str(problem), SourceWarning, stacklevel=2)

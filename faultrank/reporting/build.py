@@ -13,6 +13,7 @@ from faultrank.reporting.model import Definition, Report, Subject, Unread
 from faultrank.reporting.past import Past, unless_impossible
 from faultrank.reporting.privacy import public_note
 from faultrank.reporting.remote import find_remote
+from faultrank.reporting.request import Request
 from faultrank.reporting.summary import entries, first_steps
 from faultrank.reporting.tables import build_tables
 from faultrank.settings import load_settings
@@ -24,21 +25,16 @@ from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.snapshots import DiskSnapshot, Snapshot, take_snapshot
 
-RELEASES_SHOWN = 10
 ROWS_SHOWN = 10
 
 
 def build_report(
-    path: Path | str,
-    revision: str | None,
-    since: str | None,
-    last: int,
-    with_backtest: bool,
-    options: Mapping[str, Any],
+    path: Path | str, request: Request, options: Mapping[str, Any]
 ) -> tuple[Report, list[str]]:
     """The report, and what to tell whoever runs it."""
-    if last < 1:
-        raise InputError(f"last must be at least 1, not {last}")
+    if request.last < 1:
+        raise InputError(f"last must be at least 1, not {request.last}")
+    revision = request.revision
     location = locate(path, in_history=revision is not None)
     settings = load_settings(location, options, revision)
     notes = without_database(settings, options)
@@ -46,7 +42,7 @@ def build_report(
     no_past = (
         "there are no commits yet" if location.repository else "this folder is not kept in git"
     )
-    if since is not None and not snapshot.commit:
+    if request.since is not None and not snapshot.commit:
         raise InputError(f"cannot use --since: {no_past}")
 
     changes = trends = backtest = release = None
@@ -56,17 +52,18 @@ def build_report(
         ranking = rank_project(analysis)
         notes += analysis.remarks + ranking.notes
         if snapshot.commit:
-            past = Past(analysis, snapshot.commit, ranking, reader)
-            baseline, release = past.baseline(since), past.release
+            past = Past(analysis, snapshot.commit, ranking, reader, request)
+            baseline, release = past.baseline(), past.release
             with unless_impossible("changes", missing):
                 changes = past.changes(baseline)
             with unless_impossible("trends", missing):
-                trends = past.trends(last)
+                trends = past.trends()
             with unless_impossible("backtest", missing):
-                backtest = past.backtest(options) if with_backtest else None
+                backtest = past.backtest(options) if request.backtest else None
             notes += past.notes
         else:
-            missing = dict.fromkeys(["changes", "trends", *["backtest"] * with_backtest], no_past)
+            parts = ["changes", "trends", "backtest"] if request.backtest else ["changes", "trends"]
+            missing = dict.fromkeys(parts, no_past)
 
     tables, commits = build_tables(analysis, ranking)
     root = location.root

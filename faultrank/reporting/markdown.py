@@ -17,7 +17,8 @@ _LONGEST_SENTENCE = 600
 _LONGEST_URL = 600
 _RELEASES = 12
 
-_PLAIN_CODE = re.compile(r"[\w:./~+=,()' -]+")
+_PLAIN_CODE = re.compile(r"[^`|\\<>]+")
+_WORD = re.compile(r"(?P<before>\(?)`(?P<quoted>[^`]+)`(?P<after>[).,;:]*)(?!\S)|\S+")
 _PLAIN_WORD = re.compile(r"(?!\(?www\.|\(?GH-)\(?(?:[^\W_]|[%'/.,;→…-])*\)?[:.,;]?", re.I)
 
 
@@ -35,17 +36,20 @@ def code(text: str) -> str:
     if _PLAIN_CODE.fullmatch(text):
         return f"`{text}`"
     # No count of backticks and backslashes is right both in a table and out of one.
-    return "<code>" + re.sub(r"[^\w .]|_", lambda found: f"&#{ord(found[0])};", text) + "</code>"
+    entities = re.sub(r"[^\w .]|_", lambda found: f"&#{ord(found[0])};", text)
+    # An address would become a link even here, unless something parts it.
+    return "<code>" + entities.replace("&#64;", "&#64;<!-- -->") + "</code>"
 
 
 def prose(text: str) -> str:
     """A sentence that may quote users' text: any word that could be markup becomes code."""
 
     def harmless(found: re.Match[str]) -> str:
-        word = found[0]
-        return code(found[1]) if found[1] else word if _PLAIN_WORD.fullmatch(word) else code(word)
+        if found["quoted"]:
+            return found["before"] + code(found["quoted"]) + found["after"]
+        return found[0] if _PLAIN_WORD.fullmatch(found[0]) else code(found[0])
 
-    return re.sub(r"`([^`]+)`|[^\s`]+|`", harmless, safe(text)[:_LONGEST_SENTENCE])
+    return _WORD.sub(harmless, safe(text)[:_LONGEST_SENTENCE])
 
 
 def _lines(report: Report, most: int) -> Iterator[str]:

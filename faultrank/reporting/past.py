@@ -16,6 +16,7 @@ from faultrank.releases.survey import Survey
 from faultrank.releases.trend import Trend
 from faultrank.reporting.baseline import Baseline, day, named_baseline, releases_before
 from faultrank.reporting.model import BacktestResult, Change, Changes, TestedRelease, Trends
+from faultrank.reporting.request import Request
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.registry import REASON_COLUMNS
@@ -32,19 +33,21 @@ _SHALLOW = (
 class Past:
     """The history behind an analysis that has a commit."""
 
-    def __init__(self, analysis: Analysis, commit: str, ranking: Ranking, reader: Reader) -> None:
+    def __init__(
+        self, analysis: Analysis, commit: str, ranking: Ranking, reader: Reader, request: Request
+    ) -> None:
         self.notes: list[str] = []
         self._analysis, self._commit, self._ranking = analysis, commit, ranking
-        self._reader = reader
+        self._reader, self._request = reader, request
         self._location = analysis.snapshot.location
         self._repository = repository_of(self._location)
-        self._found = find_releases(self._repository)
+        self._found = find_releases(self._repository, request.tags, None, request.pre_releases)
         self._earlier = releases_before(self._repository, self._found.releases, commit)
         self.release = next((r.tag for r in self._found.releases if r.commit == commit), None)
 
-    def baseline(self, since: str | None) -> Baseline | None:
+    def baseline(self) -> Baseline | None:
         """Refuses a `since` that means nothing. None if a shallow clone does not reach it."""
-        if since is not None:
+        if (since := self._request.since) is not None:
             return named_baseline(self._repository, since, self._commit)
         if self._earlier:
             return Baseline(self._earlier[-1].tag, self._earlier[-1].commit)
@@ -70,21 +73,21 @@ class Past:
         rows = [_change(compared, change) for change in compared.changes]
         return Changes(label, baseline.commit, date, rows)
 
-    def trends(self, last: int) -> Trends:
+    def trends(self) -> Trends:
         if not self._earlier:
             cause = self._found.why_none.replace(f" in {self._repository.root}:", ":")
             raise InputError(cause or "no release comes before this commit")
         level = self._ranking.level
-        found = Found(self._earlier[-last:], [], "")
+        found = Found(self._earlier[-self._request.last :], [], "")
         trend = Trend(level)
-        trend.add_releases(
-            Survey(self._location, found, self._analysis.settings, self._reader, level)
-        )
+        survey = Survey(self._location, found, self._analysis.settings, self._reader, level)
+        trend.add_releases(survey)
         lineages = trend.add_project(self.release or "now", self._analysis.project)
-        self.notes += self._found.notes
+        told = tuple(map(str, self._analysis.problems))
+        self.notes += self._found.notes + [p for p in survey.problems() if not p.startswith(told)]
         figures = {name: values.tolist() for name, values in trend.project_figures().items()}
         rows = {}
-        for name in (*REASON_COLUMNS[level], "rank"):
+        for name in (*trend.main_columns, "rank"):
             values = trend.matrix(name)[lineages[self._ranking.order]]
             whole = np.nan_to_num(values).astype(np.int64).astype(object)
             whole[np.isnan(values)] = None
@@ -92,10 +95,12 @@ class Past:
         return Trends(figures.pop("release"), figures, rows)
 
     def backtest(self, options: Mapping[str, Any]) -> BacktestResult:
-        from faultrank.backtesting.run import run_backtest
+        from faultrank.backtesting.run import RELEASES_TESTED, run_backtest
 
-        result = run_backtest(str(self._location), options)
-        self.notes += [f"Back-test: {n}" for n in result.notes if n != self._reader.cache.problem]
+        tags, pre_releases = self._request.tags, self._request.pre_releases
+        result = run_backtest(str(self._location), options, tags, RELEASES_TESTED, pre_releases)
+        told = (*self._found.notes, self._reader.cache.problem)
+        self.notes += [f"Back-test: {note}" for note in result.notes if note not in told]
         releases = [
             TestedRelease(test.release, test.classes, test.fixed, _beside_size(test.scores))
             for test in result.releases

@@ -11,7 +11,7 @@ from faultrank_extractor.sources.git import GitError, Repository
 
 # Links are built from a host and a path that match these, so that nothing else can get through.
 _HOST = re.compile(r"[a-z0-9][a-z0-9.-]*")
-_PATH = re.compile(r"/*([\w.~-]+(?:/[\w.~-]+)+?)(?:\.git)?/*", re.ASCII)
+_PATH = re.compile(r"/*([\w.~-]+(?:/[\w.~-]+?)+)(?:\.git)?/*", re.ASCII)
 _SCP_FORM = re.compile(r"([^/:]+):(?!//)(.*)")
 # The hosts for SSH over port 443, and the aliases that people with two accounts give them.
 _PUBLIC_HOST = re.compile(r"(?:ssh\.|altssh\.|www\.)?(github|gitlab)(?:\.com)?(?:[-_][\w-]+)?")
@@ -46,7 +46,7 @@ def parse_remote(url: str) -> Remote | None:
     if public := _PUBLIC_HOST.fullmatch(host):
         host = public[1] + ".com"
     path, service = _PATH.fullmatch(parts.path), _service(host)
-    if not (path and service and _HOST.fullmatch(host)):
+    if not (path and service and _HOST.fullmatch(host)) or parts.scheme == "file":
         return None
     is_web = parts.scheme in ("http", "https")
     site = f"{parts.scheme if is_web else 'https'}://{host}" + (

@@ -1,5 +1,7 @@
 """What a reader should see first, and the words for it that all formats share."""
 
+from math import log2
+
 from faultrank.releases.comparison import Verdict
 from faultrank.reporting.model import Change, Changes, Entry, Report, Step, Table
 from faultrank.wording import counted
@@ -22,7 +24,7 @@ FIGURES = {
     "max_cc": "worst function complexity",
     "complex_functions": f"functions of complexity over {COMPLEX_ABOVE}",
 }
-ORDERS = {"default": "faultrank", "size": "Largest first", "random": "At random"}
+ORDERS = {"default": "Default ranking", "size": "Largest first", "random": "At random"}
 WORSENED = (Verdict.BECAME_RISKY, Verdict.WORSE)
 CAVEAT = "Risk is an order within this project, not a probability; size alone ranks almost as well."
 
@@ -46,9 +48,9 @@ def entries(table: Table, changes: Changes | None, count: int | None) -> list[En
 
 
 def worse(changes: Changes) -> list[Change]:
-    """Flagged rows first, new ones among them, and then by how much they grew."""
+    """Flagged rows first, new ones among them, then by growth, which counts more near the top."""
     new_and_risky = [change for change in changes.of(Verdict.APPEARED) if change.flagged]
-    return sorted(changes.of(*WORSENED) + new_and_risky, key=lambda c: (not c.flagged, -_growth(c)))
+    return sorted(changes.of(*WORSENED) + new_and_risky, key=lambda c: (not c.flagged, -_weight(c)))
 
 
 def first_steps(tables: dict[str, Table], level: str, changes: Changes | None) -> list[Step]:
@@ -87,6 +89,6 @@ def flagged_count(report: Report) -> int:
     return sum(report.tables[report.level].columns.flagged)
 
 
-def _growth(change: Change) -> int:
+def _weight(change: Change) -> float:
     complexity = change.metrics.get("wmc") or change.metrics.get("cc") or (0, 0)
-    return (complexity[1] or 0) - (complexity[0] or 0)
+    return ((complexity[1] or 0) - (complexity[0] or 0)) / log2(1 + (change.rank or 1))

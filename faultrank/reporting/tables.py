@@ -14,7 +14,7 @@ from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Columns, Commit, Structure, Table, Vote, Work
 from faultrank.reporting.privacy import public_subject
 from faultrank.settings import TRAINED
-from faultrank_extractor.registry import LEVELS, REASON_COLUMNS, columns
+from faultrank_extractor.registry import LEVELS, REASON_COLUMNS, complete
 
 _COMMITS_A_ROW = 8
 _LONGEST_SUBJECT = 200
@@ -54,9 +54,9 @@ def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Comm
             reasons=[ranking.reasons.of(row) for row in rows],
             parameters=table["parameters"][order].tolist() if "parameters" in table else None,
         ),
-        {name: table[name][order].round(2).tolist() for name in columns(ranking.level)},
+        {s.metric: table[s.metric][order].round(2).tolist() for s in standings},
         {standing.metric: round(standing.median, 2) for standing in standings},
-        list(REASON_COLUMNS[ranking.level]),
+        complete(REASON_COLUMNS[ranking.level], table),
         {
             name: Vote(
                 vote.risk[order].round(3).tolist(),

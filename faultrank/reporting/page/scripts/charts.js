@@ -59,13 +59,19 @@ function commonLayout() {
     plot_bgcolor: colour("card"),
     font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: colour("muted") },
     hoverlabel: { bgcolor: colour("card"), bordercolor: colour("muted"), font: { color: colour("ink") } },
-    margin: { t: 16, r: 24, b: 22, l: 44 },
+    margin: { t: 16, r: 24, b: 26, l: 44 },
     showlegend: false,
     dragmode: false,
   };
 }
 
-const axis = (settings) => ({ fixedrange: true, zeroline: false, gridcolor: colour("rule"), ...settings });
+const axis = (settings) => ({
+  fixedrange: true,
+  zeroline: false,
+  gridcolor: colour("rule"),
+  ticklabelstandoff: 5,
+  ...settings,
+});
 
 function chartFigure(title, caption, describe) {
   const chart = element("div", { class: "chart", role: "img", "aria-label": `${title}: ${caption}` });

@@ -154,7 +154,7 @@ function metricsPart(table, row) {
       element("span", { class: "bar" }, element("span", { style: `width: ${percentile}%` })),
       table.medians[metric],
       ...sets.map(({ thresholds }) =>
-        metric in thresholds ? [number(thresholds[metric]), values[row] > thresholds[metric] && muted(" passed")] : "",
+        metric in thresholds ? [number(thresholds[metric]), values[row] > thresholds[metric] && muted(" exceeded")] : "",
       ),
     ];
   };

@@ -11,6 +11,7 @@ const BANDS = [
 const MOST_TILES = 350;
 const MOST_DEPTH = 3;
 const MOST_LISTED = 200;
+const LETTER_WIDTH = 6.2;
 let tiles = []; // those drawn, by plotly's id
 
 const mapLevel = () => byId("map-level").value;
@@ -20,8 +21,8 @@ const sum = (nodes, measure) => nodes.reduce((total, node) => total + measure(no
 async function setUpMap() {
   const legend = BANDS.map(({ label }, heat) => element("li", {}, swatch(heat), label));
   byId("map-legend").replaceChildren(...legend);
-  byId("map-level").addEventListener("change", () => showFolder(buildTree()));
-  await showFolder(buildTree());
+  byId("map-level").addEventListener("change", () => showFolder(mainFolder(buildTree())));
+  await showFolder(mainFolder(buildTree()));
   byId("map-chart").on("plotly_treemapclick", ({ points }) => {
     choose(tiles[points[0].id]);
     return false; // plotly would zoom by itself, into tiles that were never drawn
@@ -39,6 +40,12 @@ function buildTree() {
     parts.slice(0, -1).reduce(subfolder, root).children.push(leaf);
   });
   return summarise(root);
+}
+
+/** The map starts inside a folder that holds nearly everything, such as `src`. */
+function mainFolder(folder) {
+  const main = folder.children.find((child) => child.lines > 0.95 * folder.lines && child.flagged === folder.flagged);
+  return main && isFolder(main) ? mainFolder(main) : folder;
 }
 
 function subfolder(folder, name) {
@@ -133,19 +140,21 @@ function withinLimit(nodes) {
 
 function treemap(folder) {
   const shown = layOut(folder);
+  const { clientWidth, clientHeight } = byId("map-chart");
   tiles = shown.map(({ node }) => node);
   const fill = ({ node, isOpen, depth }) =>
     colour(isOpen ? (depth % 2 ? "tint" : "card") : `heat-${Math.round(node.heat)}`);
+  const ink = ({ node, isOpen }) => colour(!isOpen && Math.round(node.heat) === 4 ? "on-heat-4" : "ink");
   const trace = {
     type: "treemap",
     ids: shown.map((_, at) => String(at)),
     parents: shown.map(({ parent }) => String(parent ?? "")),
     values: tiles.map((node) => node.lines),
-    labels: shown.map(tileLabel),
+    labels: shown.map((tile) => tileLabel(tile, (clientWidth * clientHeight) / folder.lines)),
     hovertext: tiles.map((node) => `${chartText(nodeName(node))}<br>${describeNode(node)}`),
     hoverinfo: "text",
     branchvalues: "total",
-    textfont: { size: 12 },
+    textfont: { size: 12, color: shown.map(ink) },
     marker: { colors: shown.map(fill), line: { color: colour("card"), width: 1 }, pad: { t: 20, r: 3, b: 3, l: 3 } },
     tiling: { pad: 1 },
     pathbar: { visible: false },
@@ -153,9 +162,25 @@ function treemap(folder) {
   return { data: [trace], layout: { margin: { t: 0, r: 0, b: 0, l: 0 }, uniformtext: { minsize: 11, mode: "hide" } } };
 }
 
-function tileLabel({ node, isOpen, depth }) {
-  if (!depth) return describeNode(node);
-  const name = chartText(node.row === undefined || mapLevel() === "file" ? nodeName(node) : node.name.split(/::|\./).at(-1));
-  if (!node.flagged) return name;
-  return node.count ? `${name}${isOpen ? "  " : "<br>"}◆ ${number(node.flagged)}` : `◆ ${name}`;
+function tileLabel({ node, isOpen, depth }, pixelsPerLine) {
+  if (!depth) return `${describeNode(node)} in ${plural(mapLevel())}`;
+  const mark = node.flagged ? (node.count ? `◆ ${number(node.flagged)}` : "◆") : "";
+  if (isOpen) return `${chartText(nodeName(node))}  ${mark}`;
+  const name = node.count || mapLevel() === "file" ? nodeName(node) : node.name.split(/::|\./).at(-1);
+  // Plotly hides a label that does not fit, so it is wrapped to the side of a squarish tile.
+  const side = Math.sqrt(node.lines * pixelsPerLine);
+  const letters = (0.8 * side - 6) / LETTER_WIDTH;
+  const lines = wrapped(name, letters);
+  const fits = lines.length <= Math.min(3, side / 24) && lines.every((line) => line.length <= letters + 1);
+  return [...(fits ? lines.map(chartText) : []), mark].filter(Boolean).join("<br>");
+}
+
+/** Breaks a name between its words, as in `PosixWritable`, `File`. */
+function wrapped(name, width) {
+  const lines = [""];
+  for (const word of name.split(/(?<=[a-z])(?=[A-Z])|(?<=.{2})(?=[A-Z][a-z])|(?<=[_/])/)) {
+    if (lines.at(-1) && lines.at(-1).length + word.length > width) lines.push(word);
+    else lines[lines.length - 1] += word;
+  }
+  return lines;
 }
