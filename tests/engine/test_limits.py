@@ -34,9 +34,11 @@ def test_a_file_past_a_limit_is_refused_alone(language, piece, times, problem):
     ("path", "piece", "times", "problem"),
     [
         ("a.py", 'f"{', MANY, "f-strings nest more than 200 deep"),
+        ("a.py", 'f"' + "{}" * 1000 + '"\n', 501, "more than 500,000 f-string fields"),
         ("a.cpp", "#if A\n", MANY, "#if nests more than 200 deep"),
         ("a.py", "# coding: klingon\n", 1, "unknown encoding: klingon"),
     ],
+    ids=["f-strings", "fields", "conditionals", "encoding"],
 )
 def test_refusals_of_one_language(path, piece, times, problem):
     assert facts_of(path, piece * times).problem == problem

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from faultrank_extractor.limits import MAX_NESTING, LimitError
+from faultrank_extractor.limits import MAX_FIELDS, MAX_NESTING, LimitError
 from faultrank_extractor.reading.batch import Batch
 from faultrank_extractor.reading.lexer import Spans
 
@@ -45,7 +45,7 @@ class Scan(Spans):
         super().__init__()
         self.joined: list[int] = []  # where a line starts after a backslash
         self.formatted: list[int] = []  # f-strings of several lines: start, end, start, end...
-        self._batch = batch
+        self._batch, self._fields = batch, 0
         for _, start, self._stop in batch.files():
             self._code(start)
 
@@ -106,6 +106,9 @@ class Scan(Spans):
         """Scan a replacement field, and return the offset after its closing brace."""
         if depth > MAX_NESTING:
             raise LimitError(f"f-strings nest more than {MAX_NESTING} deep")
+        self._fields += 1
+        if self._fields > MAX_FIELDS:
+            raise LimitError(f"more than {MAX_FIELDS:,} f-string fields")
         brackets = 0
         while at < self._stop and (match := _NEXT_IN_FIELD.match(self._batch.text, at, self._stop)):
             at = self._take(match, depth)
