@@ -9,8 +9,10 @@ from enum import IntEnum
 import msgspec
 
 # Part of the cache key: raise it whenever the same bytes would give other facts.
-ENGINE_VERSION = 10
+ENGINE_VERSION = 11
 
+IGNORE_MARKER = r"faultrank: ?ignore\b"
+STOPPED = "lizard stopped"  # opens a problem that another run may not have
 UNKNOWN_BASE = "?"  # a base that is computed, not named
 
 
@@ -104,6 +106,10 @@ class FileFacts(Record):
     problem: str = ""  # why it was not read in full; without counts, it was not read at all
     engine: str = "tokens"
     exports: list[str] | None = None  # Python's `__all__`, if it is a plain list
+
+
+class Fleeting(bytes):
+    """Encoded facts that depend on more than the file, such as a timeout. They are not cached."""
 
 
 encode = msgspec.msgpack.Encoder().encode

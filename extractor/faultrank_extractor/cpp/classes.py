@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from faultrank_extractor.cpp.context import Context
-from faultrank_extractor.cpp.heads import Form, Head, parse_head
+from faultrank_extractor.cpp.forms import Form, Head
+from faultrank_extractor.cpp.heads import parse_head
 from faultrank_extractor.cpp.outline import HEAD, Outline
 from faultrank_extractor.facts import UNKNOWN_BASE, ClassFacts
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from faultrank_extractor.arrays import Ints, ints
 from faultrank_extractor.cpp.alternatives import Alternatives
-from faultrank_extractor.cpp.heads import Head
+from faultrank_extractor.cpp.forms import Head
 from faultrank_extractor.cpp.outline import Outline
 from faultrank_extractor.facts import Alias, ClassFacts, FileFacts, Scope
 from faultrank_extractor.reading.structure import UnitList

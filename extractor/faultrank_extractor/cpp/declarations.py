@@ -11,7 +11,8 @@ from faultrank_extractor.arrays import Ints
 from faultrank_extractor.cpp import classes, functions
 from faultrank_extractor.cpp.alternatives import Alternatives
 from faultrank_extractor.cpp.context import Context, Declarations
-from faultrank_extractor.cpp.heads import Form, Head, parse_head
+from faultrank_extractor.cpp.forms import Form, Head
+from faultrank_extractor.cpp.heads import parse_head
 from faultrank_extractor.cpp.outline import HEAD, Outline
 from faultrank_extractor.cpp.preprocessor import Preprocessor
 from faultrank_extractor.facts import Alias, Scope

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from faultrank_extractor.cpp.context import Context
-from faultrank_extractor.cpp.heads import Head
+from faultrank_extractor.cpp.forms import Head
 from faultrank_extractor.cpp.outline import Outline
 from faultrank_extractor.facts import FunctionFacts
 

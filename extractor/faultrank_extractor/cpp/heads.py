@@ -6,65 +6,20 @@ few distinct heads, so each is parsed once.
 """
 
 import re
-from dataclasses import dataclass
-from enum import IntEnum, auto
 from functools import lru_cache
 
+from faultrank_extractor.cpp.forms import MACRO_CALL, QUALIFIER, Form, Head
+from faultrank_extractor.cpp.function_heads import function
 from faultrank_extractor.cpp.plain_head import Offsets, PlainHead
-from faultrank_extractor.limits import MAX_NESTING
-
-
-class Form(IntEnum):
-    NOTHING = auto()  # that matters here; a block after it is skipped
-    LABEL = auto()
-    NAMESPACE = auto()
-    LINKAGE = auto()  # extern "C" {
-    CLASS = auto()
-    ENUM = auto()
-    ALIAS = auto()
-    USING_NAMESPACE = auto()
-    FUNCTION = auto()
-    OLD_STYLE_FUNCTION = auto()  # C's f(a) int a; {
-    PARENTHESISED = auto()  # void (*callback)(int); or T (max)();
-    VARIABLES = auto()
-    MENTION = auto()  # a friend or a forward declaration, which is not a use
-
-
-@dataclass(slots=True)
-class Head:
-    """Positions are offsets into the head."""
-
-    form: Form
-    names: Offsets = ()  # what it declares, or the candidates for that
-    qualifier: Offsets = ()
-    targets: tuple[Offsets, ...] = ()  # a class's bases, or what an alias stands for
-    aliases: Offsets = ()  # the `Point` of `using Point = struct {`
-    parameters: int = 0  # a function's `(`
-    value: int = 0  # a variable's `=` or `{`
-    macros: Offsets = ()  # the macro calls before it, which lack a semicolon
-    first: int = 0  # where it begins, after those
-    template_parameters: Offsets = ()
-    has_type: bool = True  # a function without is a constructor or a macro call
-    is_plain_name: bool = True  # not an operator or a destructor
-    is_friend: bool = False
-    is_removed: bool = False  # = default or = delete
-    is_specialisation: bool = False
-    is_typedef: bool = False
-    is_public: bool = False  # a label's access, or a class's default one
-    is_inline: bool = False
-    may_go_on: bool = False  # its `{` may be within template arguments
-
 
 MAX_HEAD = 5000  # longer ones are data or macro tables
 _MAX_CANDIDATES = 32  # for a function's name: what stands before those is a table of macro calls
 
-_MACRO_CALL = r"M(?:\(\))?"
-_LEADING_MACROS = re.compile(rf"(?:{_MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
-_LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{_MACRO_CALL})*[nM]:(?!0|[nM];)")
-_QUALIFIER = r"(?P<qualifier>/?(?:[nM]/T?)*)"
+_LEADING_MACROS = re.compile(rf"(?:{MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
+_LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{MACRO_CALL})*[nM]:(?!0|[nM];)")
 _PATH = r"/?(?:[nM]/T?)*[nM]"
 
-_NAMESPACE = re.compile(rf"N(?P<names>(?:[nM](?:/s?[nM])*)?)(?:\(\))?(?:{_MACRO_CALL})*\{{")
+_NAMESPACE = re.compile(rf"N(?P<names>(?:[nM](?:/s?[nM])*)?)(?:\(\))?(?:{MACRO_CALL})*\{{")
 _USING_NAMESPACE = re.compile(rf"UN(?P<target>{_PATH});")
 _ALIASES = (
     re.compile(rf"[UN](?P<name>[nM])M?=[squc]*(?P<target>{_PATH}(?=[q*&]*;))?"),
@@ -73,21 +28,11 @@ _ALIASES = (
 _ALIAS_OF_NEW_CLASS = re.compile(r"U(?P<name>[nM])=[cu]")
 _TYPEDEF_TARGET = re.compile(rf"Y[sqcu]*(?P<target>{_PATH})[q*&]*[nM][,;]")
 _CLASS = re.compile(
-    rf"(?<!e)[cu](?P<names>(?:n|{_MACRO_CALL}|n\(\)(?=[nM])|/)*?)f?(?::(?P<bases>[^=]*))?\{{"
+    rf"(?<!e)[cu](?P<names>(?:n|{MACRO_CALL}|n\(\)(?=[nM])|/)*?)f?(?::(?P<bases>[^=]*))?\{{"
 )
 _ENUM = re.compile(r"e[cu]?(?:M(?=[nM]))?(?P<name>[nM])?(?::[tnM/]*)?[{;]")
 _MENTION = re.compile(r"F[^()]*;|^T*[cu]M?[nM];")
 
-_DECLARATOR = re.compile(r"(?P<name>~?[nM]|o)\(\)")
-_AFTER_DECLARATOR = re.compile(r"=|(?<=[)yM]):(?=/?[nM].*\{)")  # a value, or a list of initialisers
-_OWNER = re.compile(rf"{_QUALIFIER}\Z")
-_ENDING = r"(?:[-R:].*|y(?::.*)?|=[0DXM])?[;{]"
-_TAIL = re.compile(rf"(?:[q&Af]|{_MACRO_CALL})*{_ENDING}")
-_TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
-_HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
-_ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
-_OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
-_PARENTHESISED = re.compile(r"[tnM*&A)]q?(?P<name>\()\)\(\)|[tn*]\(\)[;=]")
 _VARIABLE = re.compile(r"(?:[tnM*&A),][qs]*|\A[t,])(?P<name>n|M(?![(n]))(?:M(?:\(\))?)*[=:,;{]")
 
 
@@ -110,7 +55,7 @@ def parse_head(shape: str) -> Head:
 
 
 def _classify(plain: PlainHead) -> Head:
-    for rule in (_namespace, _alias, _class, _enum, _typedef, _mention, _function, _variables):
+    for rule in (_namespace, _alias, _class, _enum, _typedef, _mention, function, _variables):
         if head := rule(plain):
             return head
     return Head(Form.NOTHING)
@@ -143,7 +88,7 @@ def _class(plain: PlainHead) -> Head | None:
     if not match or re.search(r"\(\)[q&]*-", plain.shape):
         return None
     start, end = match.span("names")
-    qualified = re.compile(rf"{_QUALIFIER}(?<=/)[nM]").search(plain.shape, start, end)
+    qualified = re.compile(rf"{QUALIFIER}(?<=/)[nM]").search(plain.shape, start, end)
     if qualified:
         names: Offsets = (plain.offsets[qualified.end() - 1],)
     else:
@@ -180,67 +125,6 @@ def _typedef(plain: PlainHead) -> Head | None:
 def _mention(plain: PlainHead) -> Head | None:
     is_friend_function = "F" in plain.shape and plain.shape.endswith(";")
     return Head(Form.MENTION) if is_friend_function or _MENTION.search(plain.shape) else None
-
-
-def _function(plain: PlainHead) -> Head | None:
-    shape = plain.shape
-    value = after.start() if (after := _AFTER_DECLARATOR.search(shape)) else len(shape)
-    candidates = list(_DECLARATOR.finditer(shape, 0, value))[-_MAX_CANDIDATES:]
-    named = [c for c in candidates if c["name"] != "M" or shape[c.start() - 1] == "/"]
-    typed = [c for c in candidates if _HAS_TYPE.search(shape, 0, c.start())]
-    ending_well = [c for c in candidates if _TAIL.fullmatch(shape, c.end())]
-
-    for declarator in named:
-        if declarator in ending_well:
-            return _function_head(plain, [declarator])
-    if old_style := _OLD_STYLE.search(shape):
-        name, parameters = plain.offsets[old_style.start() : old_style.start() + 2]
-        return Head(Form.OLD_STYLE_FUNCTION, (name,), parameters=parameters)
-    for declarator in named:
-        if declarator in typed and _TAIL_WITH_UNKNOWN_WORDS.fullmatch(shape, declarator.end()):
-            return _function_head(plain, [declarator])
-    if parenthesised := _PARENTHESISED.search(shape, 0, value + 1):
-        return Head(Form.PARENTHESISED, parameters=plain.offsets[parenthesised.start() + 1])
-    return _function_in_capitals(plain, ending_well, typed)
-
-
-def _function_in_capitals(
-    plain: PlainHead, candidates: list[re.Match[str]], typed: list[re.Match[str]]
-) -> Head | None:
-    """`int MAX(a, b);` is a function, `int count GUARDED_BY(lock);` a field, and `DB(Env *);` a
-    constructor or a macro call."""
-    for declarator in candidates:
-        if _ANNOTATED_FIELD.search(plain.shape, 0, declarator.start()) and not re.search(
-            r"\)q|\{", plain.shape
-        ):
-            return None
-        if declarator in typed:
-            return _function_head(plain, [declarator])
-    return _function_head(plain, candidates) if candidates else None
-
-
-def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
-    shape, declarator = plain.shape, candidates[0]
-    owner = _OWNER.search(shape, max(declarator.start() - MAX_NESTING, 0), declarator.start())
-    assert owner  # it may be empty
-    before, tail = shape[: owner.start()], shape[declarator.end() :]
-    is_plain_name = declarator["name"] in "nM"
-    type_in_capitals = before.endswith("M") and (declarator["name"] == "n" or tail != ";")
-    type_by_macro = (
-        before.endswith("M()") and declarator["name"] == "n" and (tail != ";" or "s" in before)
-    )
-    has_type = type_in_capitals or type_by_macro or bool(_HAS_TYPE.search(before))
-    return Head(
-        Form.FUNCTION,
-        tuple(plain.offsets[candidate.start()] for candidate in candidates),
-        plain.group(owner, "qualifier"),
-        parameters=plain.offsets[declarator.end() - 2],
-        has_type=has_type or not is_plain_name,
-        is_plain_name=is_plain_name,
-        is_friend="F" in before,
-        is_removed=tail.endswith(("=D;", "=X;")),
-        is_specialisation=plain.is_explicit_specialisation,
-    )
 
 
 def _variables(plain: PlainHead) -> Head | None:
