@@ -4,7 +4,9 @@ import re
 
 from faultrank_extractor.cpp.forms import MACRO_CALL, QUALIFIER, Form, Head
 from faultrank_extractor.cpp.plain_head import PlainHead
+from faultrank_extractor.limits import MAX_NESTING
 
+_MAX_CANDIDATES = 32  # for a function's name: what stands before those is a table of macro calls
 _DECLARATOR = re.compile(r"(?P<name>~?[nM]|o)\(\)")
 _AFTER_DECLARATOR = re.compile(r"=|(?<=[)yM]):(?=/?[nM].*\{)")  # a value, or a list of initialisers
 _OWNER = re.compile(rf"{QUALIFIER}\Z")

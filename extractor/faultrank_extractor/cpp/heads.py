@@ -13,7 +13,6 @@ from faultrank_extractor.cpp.function_heads import function
 from faultrank_extractor.cpp.plain_head import Offsets, PlainHead
 
 MAX_HEAD = 5000  # longer ones are data or macro tables
-_MAX_CANDIDATES = 32  # for a function's name: what stands before those is a table of macro calls
 
 _LEADING_MACROS = re.compile(rf"(?:{MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
 _LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{MACRO_CALL})*[nM]:(?!0|[nM];)")
