@@ -1,6 +1,6 @@
 """python benchmarks/fuzz.py cpp|python CORPUS_FOLDER [-max_total_time=SECONDS]
 
-Fuzz a front end and its linker with atheris. An input is the files of a project, between form feeds.
+Fuzz a front end and its linker with atheris. Form feeds cut an input into files.
 """
 
 import sys

@@ -11,8 +11,8 @@ class Targets:
     def __init__(self, tokens: Tokens, partner: Ints, layout: Layout) -> None:
         self._tokens, self._layout = tokens, layout
         openers = layout.openers
-        applied = tokens.at(openers - 1, NAMES + ")]") & ~layout.starts_statement.take(openers)
-        applied = openers[applied | tokens.at(openers, "{")]
+        is_applied = tokens.at(openers - 1, NAMES + ")]") & ~layout.starts_statement.take(openers)
+        applied = openers[is_applied | tokens.at(openers, "{")]
         self._arguments = applied, partner.take(applied)
         self._signs = np.concatenate([[0], layout.outside_where("=%NL"), [len(tokens) - 1]])
 

@@ -125,4 +125,4 @@ class _Repair:
         return statement
 
     def _is_in_margin(self, token: int) -> bool:
-        return self.tokens.batch.text[self.tokens.start[token] - 1] == ord("\n")
+        return self.tokens.batch.text[self.tokens.start.item(token) - 1] == ord("\n")
