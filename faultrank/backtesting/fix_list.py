@@ -67,6 +67,12 @@ def _find_header(rows: Iterator[Row]) -> dict[str, int]:
                 for name in reversed(names)
                 if name in plain
             }
+            if (
+                "commit" in positions
+                and "class" in positions
+                and plain[positions["class"]] == "name"
+            ):
+                del positions["class"]  # beside a commit, it is more likely the author's
             if positions.keys() & {"commit", "class"}:
                 return positions
     return {}

@@ -13,7 +13,7 @@ from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window
 from faultrank.history.fix_rule import FixRule
 from faultrank_extractor.extraction import extract, row_path
-from faultrank_extractor.languages import language_of
+from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of
 from faultrank_extractor.matching import match_rows
 from faultrank_extractor.sources.blobs import MISSING, Unreadable
 from faultrank_extractor.sources.git import Repository, split_fields
@@ -115,7 +115,7 @@ def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, Ch
         for side, mode, blob in zip(
             change, (old_mode, new_mode), (old_blob, new_blob), strict=True
         ):
-            if mode.startswith("100") and language_of(path):
+            if mode.startswith("100") and language_of(path) in NATIVE_LANGUAGES:
                 side.append(Entry(path, blob))
     return changes
 

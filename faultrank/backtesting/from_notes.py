@@ -11,7 +11,7 @@ from webencodings import UTF8, decode
 
 from faultrank.analysis import Analysis
 from faultrank.backtesting.names import ClassIndex
-from faultrank.backtesting.note_entries import fixed_rows, split_entries
+from faultrank.backtesting.note_entries import Note, fixed_rows, split_entries
 from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window, is_feature_release, window_of_versions
 from faultrank.history.fix_rule import FixRule
@@ -35,7 +35,7 @@ _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 class NoteFixes(FixSource):
     _files_of: dict[Release, list[Entry]] = field(default_factory=dict)
     # Entries go by their letters and digits, so that one that is laid out anew is no new one.
-    _entries_of: dict[Entry, dict[str, str]] = field(default_factory=dict)
+    _entries_of: dict[Entry, dict[str, Note]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -101,4 +101,6 @@ class NoteFixes(FixSource):
                 self.lacking.add(file.path)
                 content = b""
             entries = split_entries(decode(content, UTF8)[0])
-            self._entries_of[file] = {_NOT_A_LETTER_OR_DIGIT.sub("", one): one for one in entries}
+            self._entries_of[file] = {
+                _NOT_A_LETTER_OR_DIGIT.sub("", one.text): one for one in entries
+            }

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from faultrank.analysis import analyse_snapshot, open_reader
+from faultrank.analysis import analyse_snapshot, open_reader, without_database
 from faultrank.backtesting.from_commits import CommitFixes
 from faultrank.backtesting.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.backtesting.scores import score_orders
@@ -52,14 +52,15 @@ def run_backtest(
     wanted = found.required()
     own = find_releases(repository).releases if tags else []
     releases = sorted({*wanted, *own}, key=lambda release: (release.version, release.tag))
+    notes = without_database(settings, options) + found.notes
     with open_reader(settings) as reader:
-        source = _source_type(settings)(location, settings, releases, reader, found.notes.copy())
+        source = _source_type(settings)(location, settings, releases, reader, notes)
         with explaining_missing_trees(repository, _PAST):
             candidates = source.candidates()
             windows = [source.window(release) for release in (wanted if tags else candidates)]
             chosen = windows if tags else choose_windows(windows, last or RELEASES_TESTED)
             tests = _test_releases(source, chosen, options)
-    notes = source.notes + ([reader.cache.problem] if reader.cache.problem else [])
+    notes += [reader.cache.problem] if reader.cache.problem else []
     backtest = Backtest(source.name, tests, notes)
     if settings.fixes == "commits" and not backtest.is_conclusive:
         notes.append("If fixes are recorded elsewhere, see --fixes notes, or --fix-pattern.")

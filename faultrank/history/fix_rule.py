@@ -8,7 +8,7 @@ from faultrank.settings import Settings
 from faultrank_extractor.errors import InputError
 
 _FIX = r"""\b( (bug|hot)?fix(e[sd]|ing)? | bugs? | crash(e[sd]|ing)? | regressions? | segfaults?
-    | corrected | correction | leaks? | deadlocks? | race\ condition | use.after.free
+    | corrected | leaks? | deadlocks? | race\ condition | use.after.free
     | problem\ report )\b"""
 _NOT_FIX = r"""\b( typos? | spell\w* | grammar | doc(s|strings?|umentation)? | comments? | readme
     | changelog | lint\w* | flake8? | pyflakes | pep-?8 | pylint | mypy | ruff | clang-(tidy|format)

@@ -40,7 +40,7 @@ def test_commits_whatever_their_messages(released, listing):
     released.git("switch", "--quiet", "main")
     released.git("merge", "--quiet", "--no-ff", "--message", "Merge", "topic")
     merge = released.git("rev-parse", "HEAD")
-    fixes = listing(f"SHA\n{plain[:9]}\n{merge}\n")
+    fixes = listing(f"Fixes by class\n\nSHA,Name,Date\n{plain[:9]},Ann,1 May\n{merge},Bo,2 May\n")
     assert fixes_of(released, fixes=fixes) == {"Part01": 1, "Part03": 1}
 
 

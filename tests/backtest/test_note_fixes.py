@@ -4,6 +4,7 @@ from backtest_support import fixes_of
 from support import python_class
 
 PATCH = """
+List of features and fixes included since release 1.0:
   o Geometry:
     --------
     + Part01: fixed a crash in step0(). Also tidied Part02.
@@ -39,6 +40,14 @@ def test_only_entries_added_up_to_the_next_feature_release_count(project):
     release(project, "v1.2", {"app/History.md": "* Fixed Part04.\n" + laid_out_anew})
     assert fixes_of(project, fixes="notes") == {"Part02": 1, "Part03": 1}
     assert fixes_of(project, "v1.1", fixes="notes") == {"Part04": 1}
+
+
+@pytest.mark.parametrize("title", ["### {}\n", "{}\n--------\n\n"])
+def test_a_section_of_fixes(released, title):
+    sections = {"Bug fixes": "Part01 closes its file", "Added": "An option for Part02"}
+    notes = "".join(f"{title.format(name)}- {entry}\n\n" for name, entry in sections.items())
+    release(released, "v1.1", {"CHANGELOG.md": notes})
+    assert fixes_of(released, fixes="notes") == {"Part01": 1}
 
 
 def test_a_plain_word_names_a_class_only_as_code(repo):
