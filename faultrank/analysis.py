@@ -9,11 +9,13 @@ from typing import Any
 
 from faultrank.history.log import History, HistoryReader
 from faultrank.output.progress import progress_bar
+from faultrank.output.terminal import note
 from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed
 from faultrank_extractor.cache import Cache, cache_folder
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.extraction import Extraction, Problem, extract
+from faultrank_extractor.languages import language_of, needs_lizard
 from faultrank_extractor.pool import Pool
 from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
@@ -64,20 +66,36 @@ def open_reader(settings: Settings) -> Iterator[Reader]:
     """The cache, the workers and the progress bar, for any number of snapshots."""
     with (
         Cache(cache_folder() if settings.cache else None) as cache,
-        Pool(settings.jobs) as pool,
+        _cluster_pool(settings) if settings.scheduler else Pool(settings.jobs) as pool,
         progress_bar("Reading") as progress,
     ):
         yield Reader(cache, pool, progress)
+
+
+@contextmanager
+def _cluster_pool(settings: Settings) -> Iterator[Pool]:
+    from faultrank_extractor.cluster import Cluster
+
+    packages = ["lizard"] if needs_lizard(settings.language) else []
+    shared_paths = []
+    if settings.compile_commands and (database := Path(settings.compile_commands)).exists():
+        packages.append("libclang-ng")
+        shared_paths.append(str(database.absolute()))
+    with Cluster(str(settings.scheduler), packages, shared_paths) as cluster:
+        yield Pool(settings.jobs or cluster.threads, cluster)
+    if cluster.problem:
+        note(cluster.problem)
 
 
 def analyse_snapshot(
     snapshot: Snapshot, settings: Settings, reader: Reader, *, for_ranking: bool
 ) -> Analysis:
     needs_history = for_ranking and settings.history and settings.predictor == "consensus"
-    with HistoryReader(snapshot, reader.cache) if needs_history else nullcontext() as log:
+    log_reader = HistoryReader(snapshot, reader.cache, settings.language)
+    with log_reader if needs_history else nullcontext() as log:
         extraction = extract(snapshot, settings.rules, reader)
         if not extraction.project.files:
-            raise InputError(_why_nothing_was_read(snapshot, extraction))
+            raise InputError(_why_nothing_was_read(snapshot, extraction, settings))
         history = log.result() if log else None
     return Analysis(
         snapshot,
@@ -111,14 +129,22 @@ def _with_database(analysis: Analysis, database: Path, reader: Reader) -> Analys
 
 def describe_left_out(left_out: Counter[Kind]) -> str:
     kinds = ", ".join(f"{left_out[kind]:,} {kind}" for kind in Kind if left_out[kind])
-    return f"{left_out.total():,} ({kinds})"
+    hint = ": see --language" if left_out[Kind.OTHER_LANGUAGE] else ""  # it is the last kind
+    return f"{left_out.total():,} ({kinds}{hint})"
 
 
-def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction) -> str:
+def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction, settings: Settings) -> str:
     where, left_out = snapshot.location, extraction.left_out
     if extraction.problems:
         problems = [f"{problem.path} ({problem.reason})" for problem in extraction.problems]
         return f"no source file in {where} could be read: {listed(problems, 3)}"
+    if left_out.keys() == {Kind.OTHER_LANGUAGE}:
+        found = Counter(filter(None, (language_of(entry.path) for entry in snapshot.entries)))
+        counts = [f"{count:,} {language}" for language, count in found.most_common()]
+        return (
+            f"{where} has only {counted(left_out.total(), 'other-language file')} "
+            f"({listed(counts, 3)}): use --language {found.most_common(1)[0][0]}"
+        )
     if left_out:
         by_default = left_out.keys() - {Kind.EXCLUDED, Kind.OTHER_LANGUAGE}
         remedy = (
@@ -127,4 +153,6 @@ def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction) -> str:
         return f"every source file in {where} was left out, {describe_left_out(left_out)}: {remedy}"
     if where.repository and not snapshot.commit and not snapshot.entries:
         return f"the repository at {where.root} is empty: it has no commits and no source files"
-    return f"no C++ or Python source files in {where}"
+    return (
+        f"no {'' if needs_lizard(settings.language) else 'C++ or Python '}source files in {where}"
+    )

@@ -31,7 +31,9 @@ def metrics(
 
         return release_metrics(path, rev, **options)
     analysis = _analyse(path, rev, options, for_ranking=False)
-    return as_frame(analysis.project.table(analysis.settings.level or "class"), analysis.notes())
+    return as_frame(
+        analysis.project.table(analysis.settings.chosen_level or "class"), analysis.notes()
+    )
 
 
 def rank(

@@ -11,7 +11,7 @@ from faultrank.history.log import Commit
 from faultrank.lookup import find_row
 from faultrank.ranking import Ranking, rank_project
 from faultrank_extractor.project import Table
-from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns
+from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns, complete
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ class Explainer:
         self._ranking = ranking
         self._table = table = ranking.table
         self._votes = ranking.prediction.votes or {ranking.predictor: ranking.prediction}
-        self._medians = {name: float(np.median(table[name])) for name in columns(ranking.level)}
+        metrics = complete(columns(ranking.level), table)
+        predicted_from = complete(PREDICTOR_COLUMNS[ranking.level], table)
+        self._medians = {name: float(np.median(table[name])) for name in metrics}
         self._percentiles = {
             name: 100 * np.searchsorted(np.sort(table[name]), table[name]) // len(ranking.risk)
             for name in self._medians
@@ -99,7 +101,7 @@ class Explainer:
         self._thresholds: dict[str, dict[str, float]] = {name: {} for name in self._medians}
         for predictor, vote in self._votes.items():
             if vote.thresholds is not None:
-                pairs = zip(PREDICTOR_COLUMNS[ranking.level], vote.thresholds.tolist(), strict=True)
+                pairs = zip(predicted_from, vote.thresholds.tolist(), strict=True)
                 for name, threshold in pairs:
                     if not isnan(threshold):
                         self._thresholds[name][predictor] = threshold

@@ -14,8 +14,9 @@ from faultrank.reasons import Reasons
 from faultrank.settings import TRAINED, Settings
 from faultrank.wording import counted, plural
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.languages import needs_lizard
 from faultrank_extractor.project import Project, Table
-from faultrank_extractor.registry import PREDICTOR_COLUMNS
+from faultrank_extractor.registry import PREDICTOR_COLUMNS, complete
 from faultrank_predictor.arrays import Flags, Floats
 from faultrank_predictor.methods import Prediction, predict, top_tenth
 from faultrank_predictor.percentiles import mean_of_percentiles, percentiles
@@ -75,7 +76,7 @@ class Ranking:
 def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
     """Rank a level: the one given, else that of the settings, else classes if there are enough."""
     project, settings = analysis.project, analysis.settings
-    level, notes = _choose_level(project, level or settings.level)
+    level, notes = _choose_level(project, level or settings.chosen_level)
     prediction = _predict(project.table(level), level, settings)
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
@@ -94,7 +95,9 @@ def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
 
 def _predict(table: Table, level: str, settings: Settings) -> Prediction:
     if settings.predictor != TRAINED:
-        metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[level]])
+        metrics = np.column_stack(
+            [table[name] for name in complete(PREDICTOR_COLUMNS[level], table)]
+        )
         return predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
     if settings.train is None:
         raise InputError(
@@ -122,6 +125,8 @@ def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]
 
 
 def _note_on_code_outside_classes(project: Project) -> list[str]:
+    if needs_lizard(file.language for file in project.files):
+        return ["Only C++ and Python have class rows: see --level function or --level file."]
     outside = 1 - project.table("class")["sloc"].sum() / max(project.spans("file").sloc.sum(), 1)
     if outside < _MUCH_OUTSIDE_CLASSES:
         return []

@@ -9,7 +9,7 @@ from faultrank.history.activity import Activity
 from faultrank.history.log import YEARS_READ
 from faultrank.wording import counted
 from faultrank_extractor.project import Table
-from faultrank_extractor.registry import METRICS, REASON_COLUMNS
+from faultrank_extractor.registry import METRICS, REASON_COLUMNS, complete
 
 _MOST_REASONS = 3
 _NOTABLE_PERCENT = 50
@@ -27,7 +27,7 @@ class Reasons:
 
     def __init__(self, table: Table, level: str, activity: Activity | None) -> None:
         self._activity = activity
-        self._values = {name: table[name] for name in REASON_COLUMNS[level]}
+        self._values = {name: table[name] for name in complete(REASON_COLUMNS[level], table)}
         if activity:
             # Among equals, it comes second: it says something that no metric of the code does.
             first = REASON_COLUMNS[level][0]

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.languages import LANGUAGES
+from faultrank_extractor.languages import NATIVE_LANGUAGES, languages_named, needs_lizard
 from faultrank_extractor.registry import LEVELS
 from faultrank_extractor.sources.git import GitError
 from faultrank_extractor.sources.location import Location
@@ -31,11 +31,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     cutoff: Annotated[int, msgspec.Meta(ge=10, le=90)] = 50
     top: Annotated[int, msgspec.Meta(ge=0)] | None = None
     history: bool = True
-    language: tuple[str, ...] = LANGUAGES
+    language: tuple[str, ...] = NATIVE_LANGUAGES
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     default_excludes: bool = True
     jobs: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
+    scheduler: Annotated[str, msgspec.Meta(min_length=1)] | None = None  # never from a file
     cache: bool = True
     compile_commands: str | None = None
     fixes: str = "commits"  # or "notes", or a file
@@ -47,11 +48,16 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     warn_only: bool = False
 
     @property
+    def chosen_level(self) -> str | None:
+        """lizard finds no classes, so to choose one of its languages is to choose functions."""
+        return self.level or ("function" if needs_lizard(self.language) else None)
+
+    @property
     def rules(self) -> Rules:
         return Rules(self.language, self.include, self.exclude, self.default_excludes)
 
 
-_CHOICES = {"level": LEVELS, "predictor": RANKERS, "language": LANGUAGES}
+_CHOICES = {"level": LEVELS, "predictor": RANKERS}
 _LISTS = ("language", "include", "exclude", "notes")
 
 
@@ -80,6 +86,11 @@ def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
             exists = stored is not None if commit else file.is_file()
             if exists and (table := _read_table(file, stored)) is not None:
                 saved = _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
+                if "scheduler" in saved:
+                    raise InputError(
+                        f"{file}: a project may not choose the host that its source is sent to: "
+                        "remove `scheduler`, and give --scheduler"
+                    )
                 return saved | _files_named(saved, file.parent)
     return {}
 
@@ -133,11 +144,11 @@ def _checked(values: Mapping[str, Any], where: str) -> dict[str, Any]:
             checked[name] = msgspec.convert(value, types[name])
         except msgspec.ValidationError as error:
             raise InputError(f"{where}{key} cannot be {value!r}: {error}") from error
-        if name in _CHOICES:
-            for choice in value if name in _LISTS else [value]:
-                if choice not in _CHOICES[name]:
-                    choices = ", ".join(_CHOICES[name])
-                    raise InputError(f"{where}unknown {key} {choice!r}: choose from {choices}")
+        if name in _CHOICES and value not in _CHOICES[name]:
+            choices = ", ".join(_CHOICES[name])
+            raise InputError(f"{where}unknown {key} {value!r}: choose from {choices}")
+    if "language" in checked:
+        checked["language"] = languages_named(checked["language"], where)
     return checked
 
 

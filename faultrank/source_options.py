@@ -9,7 +9,6 @@ import click
 
 from faultrank.options import Callback, Decorator
 from faultrank.settings import RANKERS
-from faultrank_extractor.languages import LANGUAGES
 from faultrank_extractor.registry import LEVELS
 
 
@@ -60,10 +59,16 @@ ranking_options = together(
 )
 
 reading_options = together(
-    click.option("--language", type=_choice(LANGUAGES), multiple=True, help="Read only these."),
+    click.option(
+        "--language",
+        metavar="NAME",
+        multiple=True,
+        help="Such as java, c#, js, ts, go, rust, or all.  [default: cpp,python]",
+    ),
     click.option("--include", metavar="PATTERN", multiple=True, help="Read only these paths."),
     click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave these paths out."),
     _switch_off("default_excludes", "Also read tests, examples, vendored and generated files."),
     click.option("-j", "--jobs", type=int, metavar="N", help="Processes.  [default: one a core]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
     _switch_off("cache", "Neither read nor write the cache."),
 )

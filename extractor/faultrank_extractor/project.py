@@ -11,6 +11,7 @@ from faultrank_extractor.arrays import Ints, ints, largest_by, total_by
 from faultrank_extractor.cpp.linker import CppLinker
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.facts import Count
+from faultrank_extractor.languages import NATIVE_LANGUAGES, needs_lizard
 from faultrank_extractor.limits import MAX_GROUPS
 from faultrank_extractor.linking import LinkedClass, Linker
 from faultrank_extractor.metrics import basic
@@ -22,6 +23,7 @@ from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.parameters import tidy_parameters
 from faultrank_extractor.python.linker import PythonLinker
 from faultrank_extractor.units import SourceFile, UnitTable
+from faultrank_extractor.via_lizard.linker import LizardLinker
 from faultrank_extractor.vocabulary import ENTRY_BITS, count_distinct
 
 __all__ = ["Project", "SourceFile", "Spans", "Table"]
@@ -54,6 +56,8 @@ class Project:
         if level not in self._tables:
             build = {"class": self._classes, "function": self._functions, "file": self._files}
             names, columns = build[level]()
+            if level != "class" and needs_lizard(file.language for file in self.files):
+                columns |= _with_gaps(columns, names["language"])
             self._tables[level] = names | {name: columns[name] for name in registry.columns(level)}
         return dict(self._tables[level])
 
@@ -85,7 +89,7 @@ class Project:
         return list(map(int, users[used == class_row]))
 
     def _linker_type(self, language: str) -> type[Linker]:
-        return _LINKERS[language]
+        return _LINKERS.get(language, LizardLinker)
 
     @cached_property
     def _linkers(self) -> dict[str, Linker]:
@@ -201,6 +205,13 @@ class Project:
         }
         columns["mi"] = basic.maintainability(columns, "cc")
         return self._identify(tops, [file.path for file in self.files]), columns
+
+
+def _with_gaps(columns: Columns, languages: NDArray[np.object_]) -> Columns:
+    """The columns that lizard does not give, with NaN in its rows."""
+    is_native = np.isin(languages, NATIVE_LANGUAGES)
+    gapped = columns.keys() & registry.NOT_FROM_LIZARD
+    return {name: np.where(is_native, columns[name], np.nan) for name in gapped}
 
 
 def _texts(values: list[str]) -> NDArray[np.object_]:

@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from faultrank_extractor.cache import Cache
-from faultrank_extractor.facts import ENGINE_VERSION, FileFacts, decode, encode
+from faultrank_extractor.facts import ENGINE_VERSION, FileFacts, Fleeting, decode, encode
+from faultrank_extractor.languages import NATIVE_LANGUAGES, lizard_stamp, needs_lizard
 from faultrank_extractor.pool import Pool, Task
 from faultrank_extractor.sources.blobs import Unreadable, blob_id
 from faultrank_extractor.sources.snapshots import Entry, Snapshot
@@ -37,15 +38,31 @@ class Reader:
         self, convert: Callable[[bytes], Facts], snapshot: Snapshot, languages: Mapping[Entry, str]
     ) -> dict[Entry, Facts]:
         """As `read`, but with what `convert` makes of the encoded facts."""
-        job = _Job(self, snapshot, languages, convert)
+        job = _Job(self, snapshot, _dialects(languages), convert)
         for keys, results in self.pool.run(_parse, job.batches()):
             for key, encoded in zip(keys, results, strict=True):
-                self.cache.put(_KIND, key, encoded)
+                if not isinstance(encoded, Fleeting):
+                    self.cache.put(_KIND, key, encoded)
                 job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
 
 
+def _dialects(languages: Mapping[Entry, str]) -> Mapping[Entry, str]:
+    """For lizard, which goes by extensions: the extension and its version, not the language."""
+    if not needs_lizard(languages.values()):
+        return languages
+    stamp = lizard_stamp(languages.values())
+    return {
+        entry: its if its in NATIVE_LANGUAGES else entry.path.rpartition(".")[2].lower() + stamp
+        for entry, its in languages.items()
+    }
+
+
 def _parse(language: str, sources: list[bytes]) -> list[bytes]:
+    if language not in NATIVE_LANGUAGES:
+        from faultrank_extractor.via_lizard import front_end
+
+        return front_end.read_batch(language.split()[0], sources)
     from faultrank_extractor.engine import read_batch  # a warm run never needs the front ends
 
     return read_batch(language, sources)

@@ -1,6 +1,8 @@
 """Every metric, once: its levels, its definition and the words for it."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 LEVELS = ("class", "function", "file")
 _CLASS, _FUNCTION, _FILE = ("class",), ("function",), ("file",)
@@ -96,6 +98,20 @@ REASON_COLUMNS = {
     "function": ("cc", "sloc", "max_nesting", "params"),
     "file": ("cc", "max_cc", "sloc", "fan_out", "fan_in"),
 }
+# These are NaN in the rows of the languages that lizard reads.
+NOT_FROM_LIZARD = (
+    *("comment_lines", "blank_lines", "comment_ratio", "statements", "mi"),
+    *("fan_in", "fan_out"),
+)
+
+
+def complete(names: Iterable[str], *tables: Mapping[str, Any]) -> list[str]:
+    """Those of the metrics that every row has. Rows can be compared by no others."""
+    return [
+        name
+        for name in names
+        if name not in NOT_FROM_LIZARD or all((t[name] == t[name]).all() for t in tables)
+    ]
 
 
 def columns(level: str) -> list[str]:

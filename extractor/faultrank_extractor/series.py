@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from faultrank_extractor.facts import STOPPED
+from faultrank_extractor.languages import lizard_stamp
 from faultrank_extractor.measurement import Measurement, measure, unpack
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.blobs import MISSING
@@ -32,7 +34,7 @@ class Series:
         self._reader = replace(reader, progress=None)
         self._progress = reader.progress
         self._last_facts: dict[Entry, bytes] = {}
-        self._kind = f"measurement {_code_digest()}"
+        self._kind = f"measurement {code_digest()}{lizard_stamp(rules.languages)}"
         self._variant = ascii((level, location.root.name, location.scope, rules))
 
     def measure(self, releases: Sequence[Release]) -> Iterator[tuple[Release, Measurement]]:
@@ -73,13 +75,14 @@ class Series:
         measurement = unpack(packed)
         if any(problem.reason == MISSING.reason for problem in measurement.problems):
             refuse_partial_clone(self._repository, release.tag)
-        else:  # a table with gaps must not outlive a repair
+        elif not any(problem.reason.startswith(STOPPED) for problem in measurement.problems):
+            # A table with gaps must not outlive a repair.
             self._reader.cache.put(self._kind, key, packed)
         return measurement
 
 
 @cache
-def _code_digest() -> str:
+def code_digest() -> str:
     """A table depends on nearly all of this package, so any change to it makes the cache miss."""
     digest = hashlib.sha256()
     for file in sorted(Path(__file__).parent.rglob("*.py")):

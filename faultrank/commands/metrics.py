@@ -52,7 +52,7 @@ def command(
             note(message)
         return
     analysis = analyse(path, rev, options, for_ranking=False)
-    level = analysis.settings.level or "class"
+    level = analysis.settings.chosen_level or "class"
     table = analysis.project.table(level)
     for message in analysis.notes():
         note(message)

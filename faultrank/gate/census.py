@@ -12,6 +12,7 @@ import msgspec
 
 from faultrank_extractor.extraction import row_path
 from faultrank_extractor.facts import ENGINE_VERSION, Count, Record, decode
+from faultrank_extractor.languages import lizard_stamp
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.snapshots import Entry, Snapshot
 
@@ -34,7 +35,7 @@ def take_census(
     snapshot: Snapshot, entries: Iterable[Entry], language: str, reader: Reader
 ) -> dict[Entry, Tally]:
     """The tally of each entry that can be read."""
-    key = f"{language} {row_path(str(snapshot.location))}"
+    key = f"{language}{lizard_stamp([language])} {row_path(str(snapshot.location))}"
     saved = reader.cache.get(_KIND, [key]).get(key)
     known = _decode_census(saved) if saved else {}
     entries = list(entries)

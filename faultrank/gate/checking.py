@@ -12,9 +12,10 @@ from faultrank.gate.growth import Growth, Place, without_merged
 from faultrank.gate.limits import FEWEST_FUNCTIONS, STANDARDS, learn_limits
 from faultrank.gate.trees import Trees
 from faultrank.settings import Settings, load_settings
+from faultrank.wording import counted
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.extraction import Problem
-from faultrank_extractor.languages import language_of
+from faultrank_extractor.languages import language_of, needs_lizard
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.git import find_repository
 from faultrank_extractor.sources.location import Location, locate
@@ -61,6 +62,10 @@ def check_change(
     with open_reader(settings) as reader:
         for trees in changed_trees(location, change, settings, reader):
             _judge(trees, change, settings.tolerance, verdict)
+    if others := _passed_over(location, change, settings):
+        verdict.notes.append(
+            f"passed over {counted(others, 'other-language file')}: see --language"
+        )
     if not (verdict.files or verdict.problems or verdict.notes):
         verdict.notes.append("no product source file was added or edited")
     if reader.cache.problem:
@@ -80,7 +85,7 @@ def changed_trees(
     """Those of each language in which the change adds or edits product code."""
     scope = Path(location.scope)
     added = [entry for entry in change.diff.added if Path(entry.path).is_relative_to(scope)]
-    if not any(language_of(entry.path) for entry in added):
+    if not any(language_of(entry.path) in settings.language for entry in added):
         return
     # Both sides are selected at once, so that new attributes cannot make old code look new.
     base = take_snapshot(location, change.diff.commit)
@@ -88,6 +93,14 @@ def changed_trees(
     selection = select(snapshot, settings.rules)
     for language in sorted({selection.languages[e] for e in added if e in selection.languages}):
         yield Trees(language, change.diff, snapshot, selection, settings.rules, reader)
+
+
+def _passed_over(location: Location, change: Change, settings: Settings) -> int:
+    return sum(
+        language_of(path) not in (None, *settings.language)
+        and Path(path).is_relative_to(location.scope)
+        for path, _ in change.diff.added
+    )
 
 
 def own_growth(trees: Trees, change: Change) -> dict[Place, Growth]:
@@ -110,5 +123,7 @@ def _judge(trees: Trees, change: Change, tolerance: float, verdict: Verdict) -> 
         verdict.findings += Inspection(trees, growth).breaches(limits, tolerance)
     unjudged = {problem.path for problem in trees.problems}
     verdict.files += sum(entry.path not in unjudged for entry in trees.changed)
+    if needs_lizard([trees.language]):
+        del limits["class"]
     verdict.limits[trees.language] = {of.standard.metric: of.value for of in limits.values()}
     verdict.problems += sorted(trees.problems, key=str)

@@ -1,7 +1,7 @@
 """The recent commits to each file, through its renames."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Self
@@ -42,10 +42,11 @@ class History(msgspec.Struct, frozen=True):
 class HistoryReader:
     """Starts git on entering, so that it works while the source is parsed."""
 
-    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+    def __init__(self, snapshot: Snapshot, cache: Cache, languages: Sequence[str]) -> None:
         self.note = ""  # why there is no history, or what it lacks
         self._snapshot = snapshot
         self._cache = cache
+        self._languages = languages
         self._cleanup = ExitStack()
         self._history: History | None = None
         self._job: Job | None = None
@@ -82,8 +83,8 @@ class HistoryReader:
 
     def _despite_missing_blobs(self, repository: Repository, commit: str) -> History | None:
         """Finding a rename means reading blobs, and a partial clone lacks some or all of them."""
-        paths = (entry.path for entry in self._snapshot.entries)
-        sources = sorted({"*." + path.rpartition(".")[2] for path in paths if language_of(path)})
+        paths = (e.path for e in self._snapshot.entries if language_of(e.path) in self._languages)
+        sources = sorted({"*." + path.rpartition(".")[2] for path in paths})
         with suppress(GitError):
             return _parse(repository.run(*self._log(commit, "-M"), *sources), self._time)
         try:

@@ -10,7 +10,7 @@ from faultrank.releases.trend import PERCENTILE, Trend
 from faultrank.wording import counted
 from faultrank_extractor.measurement import COMPLEX_ABOVE
 from faultrank_extractor.project import Table
-from faultrank_extractor.registry import METRICS, REASON_COLUMNS
+from faultrank_extractor.registry import METRICS
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 32
@@ -32,7 +32,7 @@ def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
     yield heading(_span(figures))
     typical = {
         f"p{PERCENTILE}_{name}": f"{trend.level} {METRICS[name].label}, p{PERCENTILE}"
-        for name in REASON_COLUMNS[trend.level]
+        for name in trend.main_columns
     }
     yield from _sparklines(figures, _TOTALS | typical)
     yield from _latest(figures, [*_TOTALS, "appeared", "gone"])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from faultrank.ranking import Ranking
 from faultrank_extractor.identity import identify
 from faultrank_extractor.matching import match_identities
-from faultrank_extractor.registry import REASON_COLUMNS
+from faultrank_extractor.registry import REASON_COLUMNS, complete
 
 # Their summed change says whether a row got worse. None of them moves with layout or comments.
 _COMPLEXITIES = {
@@ -76,7 +76,8 @@ class Comparison:
         }
         old_rows = [change.old_row for change in self.changes]
         new_rows = [change.new_row for change in self.changes]
-        old, new = _figures(self.old), _figures(self.new)
+        metrics = _compared_columns(self.old, self.new)
+        old, new = _figures(self.old, metrics), _figures(self.new, metrics)
         for name in ("path", "name"):
             columns[f"old_{name}"] = _pick(self.old.table[name], old_rows)
         for name in new:
@@ -111,8 +112,9 @@ def compare_rankings(old: Ranking, new: Ranking, unread: Collection[str] = ()) -
     return Comparison(old, new, [change for _, change in weighted])
 
 
-def compared_columns(level: str) -> list[str]:
-    return list(dict.fromkeys([*REASON_COLUMNS[level], *_COMPLEXITIES[level], "statements"]))
+def _compared_columns(old: Ranking, new: Ranking) -> list[str]:
+    names = [*REASON_COLUMNS[new.level], *_COMPLEXITIES[new.level], "statements"]
+    return complete(dict.fromkeys(names), old.table, new.table)
 
 
 class _Judge:
@@ -120,7 +122,7 @@ class _Judge:
         self._old, self._new = old, new
         self._values = {
             name: (old.table[name].tolist(), new.table[name].tolist())
-            for name in compared_columns(new.level)
+            for name in _compared_columns(old, new)
         }
 
     def changes(self, old_row: int, new_row: int, is_moved: bool) -> Iterator[tuple[float, Change]]:
@@ -142,14 +144,14 @@ class _Judge:
         complexities = [values[name] for name in _COMPLEXITIES[self._new.level]]
         if growth := sum(now - was for was, now in complexities):
             return growth
-        was, now = values["statements"]
+        was, now = values.get("statements", values["sloc"])  # lizard counts no statements
         if abs(now - was) < max(_LEAST_STATEMENTS, _LEAST_SHARE_OF_STATEMENTS * was):
             return 0
         return (now - was) / _LEAST_STATEMENTS
 
 
-def _figures(ranking: Ranking) -> dict[str, NDArray[Any]]:
-    metrics = {name: ranking.table[name] for name in compared_columns(ranking.level)}
+def _figures(ranking: Ranking, names: list[str]) -> dict[str, NDArray[Any]]:
+    metrics = {name: ranking.table[name] for name in names}
     return {"rank": ranking.rank, "flagged": ranking.flagged.astype(np.int64), **metrics}
 
 

@@ -112,4 +112,4 @@ def open_survey(
     found.notes.extend(remarks)
     with open_reader(settings) as reader:
         reader = reader if shows_progress else replace(reader, progress=None)
-        yield Survey(location, found, settings, reader, settings.level or "class")
+        yield Survey(location, found, settings, reader, settings.chosen_level or "class")

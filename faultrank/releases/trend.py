@@ -15,7 +15,7 @@ from faultrank_extractor.identity import Identities, identify
 from faultrank_extractor.lineage import Lineages
 from faultrank_extractor.measurement import Measurement, totals
 from faultrank_extractor.project import Project, Table
-from faultrank_extractor.registry import PREDICTOR_COLUMNS, REASON_COLUMNS
+from faultrank_extractor.registry import PREDICTOR_COLUMNS, REASON_COLUMNS, complete
 from faultrank_extractor.sources.releases import Release
 from faultrank_predictor.methods import predict
 
@@ -42,10 +42,14 @@ class Trend:
     def __init__(self, level: str) -> None:
         self.level = level
         self.labels: list[str] = []
-        self.columns = (*REASON_COLUMNS[level], *_FURTHER_COLUMNS[level], "rank")
+        self.main_columns = list(REASON_COLUMNS[level])  # those that all rows so far have
         self._lineages = Lineages()
         self._points: list[_Point] = []
         self._names: list[list[_Name]] = []  # by lineage
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.main_columns, *_FURTHER_COLUMNS[self.level], "rank")
 
     def add_releases(self, releases: Iterable[tuple[Release, Measurement]]) -> None:
         for release, measured in releases:
@@ -93,6 +97,7 @@ class Trend:
             return _Directory(ever, lines).find(query, self.level)
 
     def _add(self, label: str, table: Table, rows: Identities, sums: dict[str, Any]) -> None:
+        self.main_columns = complete(self.main_columns, table)
         numbers = self._lineages.follow(rows)
         self._names += [[] for _ in range(self._lineages.count - len(self._names))]
         for number, path, name in zip(numbers.tolist(), rows.path, rows.name, strict=True):
@@ -103,7 +108,7 @@ class Trend:
         kept = int(np.isin(numbers, before).sum())
         figures: dict[str, float] = {
             **sums,
-            **{f"p{PERCENTILE}_{c}": _percentile(table[c]) for c in REASON_COLUMNS[self.level]},
+            **{f"p{PERCENTILE}_{c}": _percentile(table[c]) for c in self.main_columns},
             "appeared": len(numbers) - kept,
             "gone": len(before) - kept,
         }
@@ -135,7 +140,7 @@ def _rank_by_metrics(table: Table, level: str) -> NDArray[np.intp]:
     """As `rank --no-history`, so that the trend follows the code and not the calendar."""
     if len(table["name"]) < FEWEST_ROWS:
         return np.ones(len(table["name"]), dtype=np.intp)
-    metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[level]])
+    metrics = np.column_stack([table[name] for name in complete(PREDICTOR_COLUMNS[level], table)])
     risk = predict("consensus", metrics, table["sloc"]).risk
     return np.argsort(np.argsort(-risk, kind="stable")) + 1
 
@@ -148,4 +153,5 @@ def _table(rows: list[dict[str, Any]]) -> Table:
     return {
         name: np.array([row[name] for row in rows], object if isinstance(first, str) else None)
         for name, first in rows[0].items()
+        if name in rows[-1]
     }

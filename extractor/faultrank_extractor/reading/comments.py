@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from faultrank_extractor.facts import IGNORE_MARKER
 from faultrank_extractor.reading.structure import Structure
 
-_IGNORE = re.compile(rb"faultrank: ?ignore\b")
+_IGNORE = re.compile(IGNORE_MARKER.encode())
 _BANNER_BYTES = 3000
 _GENERATED = re.compile(
     rb"""@generated
@@ -22,6 +23,10 @@ _GENERATED = re.compile(
 )
 
 
+def says_generated(lower_case_banner: bytes) -> bool:
+    return bool(_GENERATED.search(lower_case_banner, 0, _BANNER_BYTES))
+
+
 def read_comments(structure: Structure) -> None:
     tokens, batch = structure.tokens, structure.tokens.batch
     comments = set(structure.comments.tolist())
@@ -30,7 +35,7 @@ def read_comments(structure: Structure) -> None:
         first_code = edge + 1 + (edge + 1 in comments)
         banner = batch.text[start : min(tokens.start[first_code], start + _BANNER_BYTES)].lower()
         if b"generated" in banner or b"bison" in banner:
-            facts.is_generated = bool(_GENERATED.search(banner))
+            facts.is_generated = says_generated(banner)
 
     for marker in _IGNORE.finditer(batch.text):
         token = int(np.searchsorted(tokens.start, marker.start(), side="right")) - 1

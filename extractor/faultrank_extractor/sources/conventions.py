@@ -18,12 +18,12 @@ class Kind(StrEnum):
     OTHER_LANGUAGE = "other-language"
 
 
-def _names(**patterns: str) -> re.Pattern[str]:
+def name_kinds(**patterns: str) -> re.Pattern[str]:
     groups = (f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items())
     return re.compile("|".join(groups), re.IGNORECASE | re.VERBOSE)
 
 
-_FOLDERS = _names(
+_FOLDERS = name_kinds(
     TEST=r"""(.+[-_.])?(unit)?tests | .+[-_](unit)?test | (unit|auto)tests? | __tests__
         | test[-_]?(suite|data|cases|utils?|helpers?|support) | fuzz(ers?|ing)?""",
     EXAMPLE=r"examples? | demos? | samples | tutorials?",
@@ -34,17 +34,17 @@ _FOLDERS = _names(
     GENERATED=r"_?generated | autogen(erated)? | CMakeFiles | single_include",
 )
 # Libraries also give these names to parts of themselves: django/test, botocore/docs.
-_FOLDERS_UNLESS_SHIPPED = _names(
+_FOLDERS_UNLESS_SHIPPED = name_kinds(
     TEST=r"test | testing | unittest | fixtures",
     BENCHMARK=r"bench | benchmark",
     DOCUMENTATION=r"docs? | documentation",
 )
 # Further down, these are as likely to be about the product's own subject.
-_TOP_FOLDERS = _names(
+_TOP_FOLDERS = name_kinds(
     VENDORED=r"extern | external | deps | dependencies",
     BENCHMARK=r"perf",
 )
-_FILES = _names(
+_FILES = name_kinds(
     TEST=r"""(test|tst|unittest)[-_].+ | .+[-_](unit)?tests?\.\w+ | (tests|conftest)\.py
         | .+_test_(helper|util|base|common)s?\.\w+ | test(util|harness)\.[ch]\w*
         | .+_fuzzer\.\w+""",
@@ -63,7 +63,7 @@ class Conventions:
         self._kind_of_name: dict[str, Kind | None] = {}
         for path in paths:
             folder, _, name = path.rpartition("/")
-            kind = self._kind_of_name[name] = _match(_FILES, name)
+            kind = self._kind_of_name[name] = kind_by_name(_FILES, name)
             if name == "__init__.py":
                 self._packages.add(folder)
             elif kind is Kind.TEST:
@@ -81,9 +81,11 @@ class Conventions:
         return self._kind_of_folder[folder]
 
     def _own_kind(self, parent: str, name: str) -> Kind | None:
-        if kind := _match(_FOLDERS_UNLESS_SHIPPED, name):
+        if kind := kind_by_name(_FOLDERS_UNLESS_SHIPPED, name):
             return None if self._is_shipped(parent, name) else kind
-        return _match(_FOLDERS, name) or (None if parent else _match(_TOP_FOLDERS, name))
+        return kind_by_name(_FOLDERS, name) or (
+            None if parent else kind_by_name(_TOP_FOLDERS, name)
+        )
 
     def _is_shipped(self, parent: str, name: str) -> bool:
         """Whether the folder is a subpackage, or part of public headers, with no tests in it."""
@@ -92,6 +94,6 @@ class Conventions:
         return is_public and folder not in self._folders_with_tests
 
 
-def _match(names: re.Pattern[str], name: str) -> Kind | None:
+def kind_by_name(names: re.Pattern[str], name: str) -> Kind | None:
     match = names.fullmatch(name)
     return Kind[match.lastgroup] if match and match.lastgroup else None

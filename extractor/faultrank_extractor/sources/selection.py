@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.languages import language_of
+from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of, needs_lizard
 from faultrank_extractor.sources.conventions import Conventions, Kind
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.snapshots import Entry, Snapshot, attribute_files
@@ -43,8 +43,9 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
     }
     is_included = _matcher(rules.include, location)
     is_excluded = _matcher(rules.exclude, location)
-    conventions = Conventions(location.below_scope(entry.path) for entry in sources)
-    marks = _marks(snapshot, [entry.path for entry in sources]) if rules.default_excludes else {}
+    kind_of = _kinds_by_name(sources, location, rules)
+    chosen = [entry.path for entry, language in sources.items() if language in rules.languages]
+    marks = _marks(snapshot, chosen) if rules.default_excludes else {}
 
     def reason_to_leave_out(path: str, language: str) -> Kind | None:
         if language not in rules.languages:
@@ -54,7 +55,7 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
         if not rules.default_excludes:
             return None
         marked = marks.get(path, {})
-        by_name = conventions.kind(location.below_scope(path))
+        by_name = kind_of[language](location.below_scope(path))
         by_attribute = next((kind for kind, holds in marked.items() if holds), None)
         return by_attribute or (None if by_name in marked else by_name)
 
@@ -65,6 +66,22 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
         else:
             selection.languages[entry] = language
     return selection
+
+
+def _kinds_by_name(
+    sources: dict[Entry, str], location: Location, rules: Rules
+) -> dict[str, Callable[[str], Kind | None]]:
+    """For each chosen language, what tells a file's kind from its path below the scope."""
+
+    def paths(languages: Sequence[str]) -> list[str]:
+        return [location.below_scope(e.path) for e, its in sources.items() if its in languages]
+
+    kinds: dict[str, Callable[[str], Kind | None]] = {}
+    if needs_lizard(rules.languages):
+        from faultrank_extractor.sources.ecosystems import Ecosystems
+
+        kinds = dict.fromkeys(rules.languages, Ecosystems(paths(rules.languages)).kind)
+    return kinds | dict.fromkeys(NATIVE_LANGUAGES, Conventions(paths(NATIVE_LANGUAGES)).kind)
 
 
 def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], bool]:

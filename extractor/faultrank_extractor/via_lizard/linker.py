@@ -1,0 +1,27 @@
+"""lizard finds no classes and no imports, so its files have nothing to link."""
+
+from collections.abc import Iterable
+
+from faultrank_extractor.arrays import Ints
+from faultrank_extractor.facts import FunctionFacts
+from faultrank_extractor.linking import LinkedClass, Linker
+
+
+class LizardLinker(Linker):
+    def link(self) -> None:
+        pass
+
+    def class_words(self) -> Iterable[str]:
+        return ()
+
+    def classes_named(self, unit: int, name: str) -> list[LinkedClass]:
+        return []
+
+    def function_name(self, unit: int, function: FunctionFacts) -> str:
+        return function.name
+
+    def imported_files(self, file: int) -> Iterable[int]:
+        return ()
+
+    def share_lookups(self, stand_in: Ints) -> None:
+        pass
