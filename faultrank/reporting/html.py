@@ -20,7 +20,17 @@ from faultrank.wording import counted, plural
 _PAGE = Path(__file__).parent / "page"
 _STYLES = ("base", "overview", "explore")
 # They are joined into one script, and so share a scope.
-_SCRIPTS = ("dom", "data", "charts", "details", "table", "treemap", "figures", "main")
+_SCRIPTS = (
+    "dom",
+    "data",
+    "charts",
+    "explanation",
+    "details",
+    "table",
+    "treemap",
+    "figures",
+    "main",
+)
 
 
 def html(report: Report) -> str:

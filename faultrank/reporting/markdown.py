@@ -67,7 +67,7 @@ def _lines(report: Report, most: int) -> Iterator[str]:
         yield f"{number}. **{step.action}** {_name(report, step.entry)}. {prose(step.why)}"
 
     yield f"\n### Riskiest {plural(report.level)}"
-    yield f"\n{summary.flagged_count(report):,} flagged, {summary.basis(report)}. {summary.CAVEAT}"
+    yield f"\n{summary.flagged_share(report)}, {summary.basis(report)}. {summary.CAVEAT}"
     rows = [
         (f"{e.rank:,}", _name(report, e), _place(e), "; ".join(e.reasons) + _change_of(e))
         for e in report.riskiest[:most]

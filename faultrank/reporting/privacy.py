@@ -13,6 +13,12 @@ _ANY_PATH = re.compile(rf"{_START}(?:/(?!/)|[A-Z]:\\){_REST}+")
 _PERSONAL_PATH = re.compile(
     rf"{_START}(?:/(?:home|Users|root|tmp|private|mnt|builds|var/folders)/|[A-Z]:\\){_REST}+"
 )
+_STRING = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\])*+\1?""")
+
+
+def public_parameters(parameters: str) -> str:
+    """A default value can be anything, so strings are emptied."""
+    return _STRING.sub('"…"', parameters)
 
 
 def public_note(note: str, root: Path) -> str:

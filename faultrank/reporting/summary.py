@@ -4,7 +4,6 @@ from math import log2
 
 from faultrank.releases.comparison import Verdict
 from faultrank.reporting.model import Change, Changes, Entry, Report, Step, Table
-from faultrank.wording import counted
 from faultrank_extractor.measurement import COMPLEX_ABOVE
 from faultrank_extractor.registry import METRICS
 
@@ -54,16 +53,18 @@ def worse(changes: Changes) -> list[Change]:
 
 
 def first_steps(tables: dict[str, Table], level: str, changes: Changes | None) -> list[Step]:
-    """Test the riskiest row, and review the risky one that grew most."""
+    """Test the riskiest row, and review the other risky one that grew most."""
     table = tables[level]
     (riskiest,) = entries(table, changes, 1)
-    why = f"It is the riskiest of {counted(len(table.columns.name), level)}."
+    why = f"It is the riskiest {level}."
     if table.structure and (methods := table.structure.methods[0]):
         functions = tables["function"]
         method = functions.columns.name[methods[0]].removeprefix(riskiest.name).lstrip(":.")
-        why += f" Begin with `{method}`, of complexity {functions.metrics['cc'][methods[0]]:,}."
+        why += f" Begin with `{method}` (complexity {functions.metrics['cc'][methods[0]]:,})."
     steps = [Step("Test", riskiest, why)]
-    if changes and (change := next((c for c in worse(changes) if c.flagged), None)):
+    others = [c for c in worse(changes) if c.flagged and c.rank != 1] if changes else []
+    if changes and others:
+        change = others[0]
         event = "is new" if change.verdict is Verdict.APPEARED else VERDICTS[change.verdict]
         why = f"It has rank {change.rank:,} and {event} since {changes.since}: {moves(change, 1)}."
         steps.append(Step("Review", entries(table, changes, change.rank)[-1], why))
@@ -85,8 +86,9 @@ def basis(report: Report) -> str:
     return "ranked by metrics and recent commits" if has_history else "ranked by metrics alone"
 
 
-def flagged_count(report: Report) -> int:
-    return sum(report.tables[report.level].columns.flagged)
+def flagged_share(report: Report) -> str:
+    flagged = report.tables[report.level].columns.flagged
+    return f"{sum(flagged):,} of {len(flagged):,} flagged as risky"
 
 
 def _weight(change: Change) -> float:

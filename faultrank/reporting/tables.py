@@ -12,7 +12,7 @@ from faultrank.ranking import Ranking
 from faultrank.releases.revisions import rank_however_few
 from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Columns, Commit, Structure, Table, Vote, Work
-from faultrank.reporting.privacy import public_subject
+from faultrank.reporting.privacy import public_parameters, public_subject
 from faultrank.settings import TRAINED
 from faultrank_extractor.registry import LEVELS, REASON_COLUMNS, complete
 
@@ -52,7 +52,9 @@ def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Comm
             risk=ranking.risk[order].round(8).tolist(),
             flagged=ranking.flagged[order].tolist(),
             reasons=[ranking.reasons.of(row) for row in rows],
-            parameters=table["parameters"][order].tolist() if "parameters" in table else None,
+            parameters=list(map(public_parameters, table["parameters"][order]))
+            if "parameters" in table
+            else None,
         ),
         {s.metric: table[s.metric][order].round(2).tolist() for s in standings},
         {standing.metric: round(standing.median, 2) for standing in standings},

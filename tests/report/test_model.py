@@ -58,7 +58,6 @@ def test_changes_trends_and_totals(released, report):
     )
     assert (complexity["Part11"], complexity["Fresh"]) == ([132, 143, 182], [None, None, 0])
     assert (made["totals"]["classes"], made["left_out"]) == (13, {"test": 1})
-    assert [step["action"] for step in made["first_steps"]] == ["Test", "Review"]
     assert report(released, "--last", 1)["trends"]["labels"] == ["v1.1", "now"]
 
 
@@ -146,3 +145,13 @@ def test_python_api(released, cli, tmp_path):
     broken.commit(sample_project() | {"a.py": "f(\n"})
     with pytest.warns(faultrank.SourceWarning, match=r"a\.py: partly read"):
         faultrank.report(broken.path)
+
+
+def test_first_steps(released, report):
+    def steps():
+        return [(s["action"], s["entry"]["name"]) for s in report(released)["first_steps"]]
+
+    assert steps() == [("Test", "Part11")]
+    released.commit({"app/part12.py": python_class("Part12", 13, 13)})
+    (_, riskiest), review = steps()
+    assert review == ("Review", "Part12" if riskiest == "Part11" else "Part11")

@@ -1,12 +1,14 @@
 """The page in headless Chromium. Each test also fails on a console error or a request."""
 
+from urllib.parse import unquote, urlsplit
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from report_support import ODD_FOLDER, ODD_PATH, ODD_SUBJECT, add_odd_names, program
 from support import python_class, sample_project, write_files
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -51,7 +53,7 @@ def names(page):
 
 
 def tile(page, label):
-    return page.locator("#map-chart text", has_text=label)
+    return page.locator("#map-chart text.slicetext", has_text=label)
 
 
 def click_tile(page, label):
@@ -158,8 +160,9 @@ def test_markup_in_names_stays_text(released, visit):
     expect(page.locator("#coverage")).to_contain_text(f"{ODD_PATH}2.py was partly read")
     expect(page.locator("#map-list")).to_contain_text(ODD_FOLDER)
     expect(page.locator("#map-chart")).to_contain_text(ODD_FOLDER)
-    links = {page.get_attribute(f"{part} a.place", "href") for part in (".ranking", "#table")}
-    assert len(links) == 1
+    for part in (".ranking", "#table"):
+        url = urlsplit(page.get_attribute(f"{part} a.place", "href"))
+        assert (unquote(url.path).split("/", 5)[5], url.fragment) == (ODD_PATH, "L1")
     page.locator(".ranking .name").first.click()
     expect(page.locator("#details")).to_contain_text(ODD_SUBJECT)
     expect(settled(page).locator("img, b")).to_have_count(0)
@@ -197,3 +200,14 @@ def test_policy_forbids_requests_and_other_scripts(project, visit):
     assert page.evaluate("window.ran") is None
     assert visit.faults
     visit.faults[:] = [fault for fault in visit.faults if "Content Security Policy" not in fault]
+
+
+def test_language_that_lacks_some_metrics(repo, visit):
+    for tag, branch in (("v1.0", ""), ("v1.1", "if (x > 1) x--;")):
+        methods = f"int a(int x) {{ {branch} if (x > 0) x--; return x; }}\nint b() {{ return 1; }}"
+        repo.commit({"A.java": f"class A {{\n{methods}\n}}\n"})
+        repo.git("tag", tag)
+    page = settled(visit(repo, "--language", "java"))
+    page.locator(".changes .name").click()
+    expect(page.locator("#details")).to_contain_text("complexity 2 → 3")
+    assert "NaN" not in settled(page).inner_text("body")

@@ -63,7 +63,8 @@ def test_note():
 def test_nothing_private_reaches_any_format(project, cli, tmp_path, remote):
     project.git("remote", "add", "origin", remote or str(tmp_path / "mirror"))
     subject = f"Thank ann@example.org for {project.path}/log at https://ann:s3cret@example.org"
-    project.commit({"app/part12.py": python_class("Part12", 13, 13)}, subject)
+    source = python_class("Part12", 13, 13) + "def log_in(a='ann@example.org', b='s3cret'): pass\n"
+    project.commit({"app/part12.py": source}, subject)
     texts = write_all(cli, project, tmp_path / "out", "--backtest")
     assert all("Thank [e-mail] for repo/log" in texts[name] for name in ("r.html", "r.json"))
     assert ("https://github.com/o/r/blob/" in texts["r.md"]) == bool(remote)

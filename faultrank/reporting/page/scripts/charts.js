@@ -17,12 +17,15 @@ async function loadPlotly() {
 function draw(node, describe) {
   descriptions.set(node, describe);
   node.setAttribute("aria-busy", true);
-  drawing = (drawing ?? pause().then(loadPlotly)).then(pause).then(async () => {
-    if (descriptions.get(node) !== describe) return;
-    const { data, layout } = describe();
-    await Plotly.react(node, data, { ...commonLayout(), ...layout }, CHART_CONFIG);
-    node.removeAttribute("aria-busy");
-  }).catch(reportError);
+  drawing = (drawing ?? pause().then(loadPlotly))
+    .then(pause)
+    .then(async () => {
+      if (descriptions.get(node) !== describe) return;
+      const { data, layout } = describe();
+      await Plotly.react(node, data, { ...commonLayout(), ...layout }, CHART_CONFIG);
+      node.removeAttribute("aria-busy");
+    })
+    .catch(reportError);
   return drawing;
 }
 
@@ -58,7 +61,11 @@ function commonLayout() {
     paper_bgcolor: colour("card"),
     plot_bgcolor: colour("card"),
     font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: colour("muted") },
-    hoverlabel: { bgcolor: colour("card"), bordercolor: colour("muted"), font: { color: colour("ink") } },
+    hoverlabel: {
+      bgcolor: colour("card"),
+      bordercolor: colour("muted"),
+      font: { color: colour("ink") },
+    },
     margin: { t: 16, r: 24, b: 26, l: 44 },
     showlegend: false,
     dragmode: false,
@@ -74,9 +81,18 @@ const axis = (settings) => ({
 });
 
 function chartFigure(title, caption, describe) {
-  const chart = element("div", { class: "chart", role: "img", "aria-label": `${title}: ${caption}` });
+  const chart = element("div", {
+    class: "chart",
+    role: "img",
+    "aria-label": `${title}: ${caption}`,
+  });
   draw(chart, describe);
-  const heading = element("figcaption", {}, element("strong", {}, title), element("span", {}, caption));
+  const heading = element(
+    "figcaption",
+    {},
+    element("strong", {}, title),
+    element("span", {}, caption),
+  );
   return element("figure", {}, heading, chart);
 }
 

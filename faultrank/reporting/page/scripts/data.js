@@ -8,7 +8,9 @@ async function unpack(id) {
   const binary = atob(byId(id).textContent);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+  return new Response(
+    new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")),
+  ).text();
 }
 
 async function loadReport() {
@@ -29,7 +31,8 @@ function nameLink(level, row, text = report.tables[level].columns.name[row]) {
 function placeLink(level, row) {
   const { path, line } = report.tables[level].columns;
   const base = report.subject.source_url;
-  const href = base && `${base}${path[row].split("/").map(encodeURIComponent).join("/")}#L${line[row]}`;
+  const href =
+    base && `${base}${path[row].split("/").map(encodeURIComponent).join("/")}#L${line[row]}`;
   const text = element("bdi", {}, `${path[row]}:${line[row]}`);
   return element(href ? "a" : "span", { class: "place", href, title: path[row] }, text);
 }
@@ -47,7 +50,8 @@ function thresholdSets(table) {
   const sets = new Map();
   for (const [predictor, { thresholds }] of Object.entries(table.votes)) {
     const key = JSON.stringify(thresholds);
-    if (key !== "{}" && !sets.has(key)) sets.set(key, { predictor: predictorName(predictor), thresholds });
+    if (key !== "{}" && !sets.has(key))
+      sets.set(key, { predictor: predictorName(predictor), thresholds });
   }
   return [...sets.values()];
 }

@@ -28,18 +28,29 @@ const printable = (text) =>
 function simpleTable(head, rows) {
   const isNumeric = head.map((_, at) => rows.some((row) => typeof row[at] === "number"));
   const cell = (tag) => (content, at) =>
-    element(tag, { class: isNumeric[at] && "number" }, typeof content === "number" ? number(content) : content);
+    element(
+      tag,
+      { class: isNumeric[at] && "number" },
+      typeof content === "number" ? number(content) : content,
+    );
   const table = element(
     "table",
     {},
     element("thead", {}, element("tr", {}, head.map(cell("th")))),
-    element("tbody", {}, rows.map((row) => element("tr", {}, row.map(cell("td"))))),
+    element(
+      "tbody",
+      {},
+      rows.map((row) => element("tr", {}, row.map(cell("td")))),
+    ),
   );
   return element("div", { class: "scroll", tabindex: 0 }, table);
 }
 
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const FRACTIONAL = new Intl.NumberFormat("en", { maximumFractionDigits: 3, maximumSignificantDigits: 3 });
+const FRACTIONAL = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 3,
+  maximumSignificantDigits: 3,
+});
 
 const number = (value) => (Math.abs(value) >= 100 ? WHOLE : FRACTIONAL).format(value);
 const plural = (noun) => noun + (noun.endsWith("s") ? "es" : "s");

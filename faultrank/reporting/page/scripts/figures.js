@@ -42,11 +42,15 @@ function distributionFigure(level, metric) {
   const marks = thresholdSets(table)
     .filter(({ thresholds }) => metric in thresholds)
     .map(({ predictor, thresholds }) => ({ predictor, value: thresholds[metric] }));
-  const thresholds = marks.map(({ predictor, value }) => `${predictor} ${number(value)}`).join(", ");
+  const thresholds = marks
+    .map(({ predictor, value }) => `${predictor} ${number(value)}`)
+    .join(", ");
   const caption = `median ${number(table.medians[metric])}, largest ${number(largest)}; ${
     marks.length ? `threshold: ${thresholds}` : "no threshold"
   }`;
-  return chartFigure(labelOf(metric), caption, () => histogram(level, values, scaleFor(metric, values, largest), marks));
+  return chartFigure(labelOf(metric), caption, () =>
+    histogram(level, values, scaleFor(metric, values, largest), marks),
+  );
 }
 
 /** Where a value falls, in bars from the left, and where each bar starts. */
@@ -56,7 +60,10 @@ function scaleFor(metric, values, largest) {
     const step = metric === "mi" ? 10 : 0.1;
     return { position: (value) => value / step + 1e-9, start: (bar) => bar * step };
   }
-  return { position: (value) => (value < 1 ? value : 1 + Math.log2(value)), start: (bar) => bar && 2 ** (bar - 1) };
+  return {
+    position: (value) => (value < 1 ? value : 1 + Math.log2(value)),
+    start: (bar) => bar && 2 ** (bar - 1),
+  };
 }
 
 function histogram(level, values, { position, start }, marks) {
@@ -66,13 +73,18 @@ function histogram(level, values, { position, start }, marks) {
     sparse[bar] = (sparse[bar] ?? 0) + 1;
   }
   const counts = Array.from(sparse, (count) => count ?? 0);
-  const edges = [...counts.keys(), counts.length].filter((bar) => bar % Math.ceil(counts.length / 8) === 0);
+  const edges = [...counts.keys(), counts.length].filter(
+    (bar) => bar % Math.ceil(counts.length / 8) === 0,
+  );
   const compact = new Intl.NumberFormat("en", { notation: "compact" });
   const bars = {
     type: "bar",
     x: counts.map((_, bar) => bar + 0.5),
     y: counts,
-    hovertext: counts.map((count, bar) => `${number(start(bar))} to under ${number(start(bar + 1))}: ${counted(count, level)}`),
+    hovertext: counts.map(
+      (count, bar) =>
+        `${number(start(bar))} to under ${number(start(bar + 1))}: ${counted(count, level)}`,
+    ),
     hoverinfo: "text",
     marker: { color: colour("accent"), opacity: 0.6 },
   };
@@ -85,7 +97,8 @@ function histogram(level, values, { position, start }, marks) {
     y1: 1,
     line: { color: colour("ink"), width: 1.5, dash: DASHES[at] },
   }));
-  const isLeftmost = (value, at) => marks.some((other, i) => other.value > value || (other.value === value && i > at));
+  const isLeftmost = (value, at) =>
+    marks.some((other, i) => other.value > value || (other.value === value && i > at));
   const names = marks.map(({ predictor, value }, at) => ({
     text: predictor,
     x: position(value),
@@ -95,6 +108,13 @@ function histogram(level, values, { position, start }, marks) {
     yanchor: "bottom",
     showarrow: false,
   }));
-  const xaxis = axis({ showgrid: false, tickvals: edges, ticktext: edges.map((bar) => compact.format(start(bar))) });
-  return { data: [bars], layout: { xaxis, yaxis: axis({ nticks: 4 }), bargap: 0.08, shapes: lines, annotations: names } };
+  const xaxis = axis({
+    showgrid: false,
+    tickvals: edges,
+    ticktext: edges.map((bar) => compact.format(start(bar))),
+  });
+  return {
+    data: [bars],
+    layout: { xaxis, yaxis: axis({ nticks: 4 }), bargap: 0.08, shapes: lines, annotations: names },
+  };
 }

@@ -3,7 +3,8 @@
 function setUpTheme() {
   const [button, system] = [byId("theme"), matchMedia("(prefers-color-scheme: dark)")];
   const { dataset } = document.documentElement;
-  const otherTheme = () => ((dataset.theme ? dataset.theme === "dark" : system.matches) ? "light" : "dark");
+  const otherTheme = () =>
+    (dataset.theme ? dataset.theme === "dark" : system.matches) ? "light" : "dark";
   const update = () => {
     button.textContent = otherTheme() === "dark" ? "Dark theme" : "Light theme";
     redrawCharts();

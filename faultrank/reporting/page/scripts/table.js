@@ -31,10 +31,14 @@ function changeLevel() {
 
 function offerFilters(wanted) {
   const hasChanges = report.changes && tableLevel() === report.level;
-  const verdicts = Object.entries(hasChanges ? words.verdicts : {}).filter(([verdict]) => verdict !== "gone");
+  const verdicts = Object.entries(hasChanges ? words.verdicts : {}).filter(
+    ([verdict]) => verdict !== "gone",
+  );
   const options = [["all", "all"], ["flagged", "flagged"], ...verdicts];
   byId("table-show").replaceChildren(
-    ...options.map(([value, text]) => element("option", { value, selected: value === wanted }, text)),
+    ...options.map(([value, text]) =>
+      element("option", { value, selected: value === wanted }, text),
+    ),
   );
 }
 
@@ -47,7 +51,9 @@ function tableColumns() {
     help: `${key}: ${report.definitions[key].definition}`,
     values: table.metrics[key],
   }));
-  const commits = table.work ? [{ key: "commits", label: "commits this year", values: table.work.this_year }] : [];
+  const commits = table.work
+    ? [{ key: "commits", label: "commits this year", values: table.work.this_year }]
+    : [];
   return [...metrics, ...commits];
 }
 
@@ -56,9 +62,11 @@ function selectRows() {
   const level = tableLevel();
   const { name, path, flagged } = report.tables[level].columns;
   const terms = byId("table-query").value.toLowerCase().split(/\s+/).filter(Boolean);
-  if (terms.length) searchTexts[level] ??= name.map((text, row) => `${text} ${path[row]}`.toLowerCase());
+  if (terms.length)
+    searchTexts[level] ??= name.map((text, row) => `${text} ${path[row]}`.toLowerCase());
   const show = byId("table-show").value;
-  const isShown = (row) => show === "all" || (show === "flagged" ? flagged[row] : changeOf(level, row)?.verdict === show);
+  const isShown = (row) =>
+    show === "all" || (show === "flagged" ? flagged[row] : changeOf(level, row)?.verdict === show);
   const matches = (row) => terms.every((term) => searchTexts[level][row].includes(term));
   const compare = comparison(name);
   view.rows = rowsOf(report.tables[level]).filter((row) => isShown(row) && matches(row));
@@ -104,7 +112,11 @@ function showPage() {
   ];
   byId("table").replaceChildren(
     element("thead", {}, element("tr", {}, head)),
-    element("tbody", {}, rows.map((row) => bodyRow(level, row, columns))),
+    element(
+      "tbody",
+      {},
+      rows.map((row) => bodyRow(level, row, columns)),
+    ),
   );
   byId("table-count").textContent = rows.length
     ? `${number(first + 1)}–${number(first + rows.length)} of ${counted(view.rows.length, level)}`
@@ -116,7 +128,11 @@ function showPage() {
 
 function headCell({ key, label, help }, kind) {
   const order = key === view.sort && (view.isDescending ? "descending" : "ascending");
-  const button = element("button", { type: "button", title: help, click: () => sortBy(key) }, label);
+  const button = element(
+    "button",
+    { type: "button", title: help, click: () => sortBy(key) },
+    label,
+  );
   return element("th", { scope: "col", class: kind, "aria-sort": order }, button);
 }
 

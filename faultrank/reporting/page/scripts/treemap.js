@@ -36,7 +36,13 @@ function buildTree() {
     const parts = path.split("/");
     const name = mapLevel() === "file" ? parts.at(-1) : columns.name[row];
     const heat = BANDS.findLastIndex(({ within }) => row < within * columns.path.length);
-    const leaf = { name, row, heat, lines: Math.max(metrics.sloc[row], 1), flagged: Number(columns.flagged[row]) };
+    const leaf = {
+      name,
+      row,
+      heat,
+      lines: Math.max(metrics.sloc[row], 1),
+      flagged: Number(columns.flagged[row]),
+    };
     parts.slice(0, -1).reduce(subfolder, root).children.push(leaf);
   });
   return summarise(root);
@@ -44,7 +50,9 @@ function buildTree() {
 
 /** The map starts inside a folder that holds nearly everything, such as `src`. */
 function mainFolder(folder) {
-  const main = folder.children.find((child) => child.lines > 0.95 * folder.lines && child.flagged === folder.flagged);
+  const main = folder.children.find(
+    (child) => child.lines > 0.95 * folder.lines && child.flagged === folder.flagged,
+  );
   return main && isFolder(main) ? mainFolder(main) : folder;
 }
 
@@ -72,7 +80,12 @@ function summarise(folder) {
 function totalOf(nodes) {
   const lines = sum(nodes, (node) => node.lines);
   const heat = sum(nodes, (node) => node.heat * node.lines) / lines;
-  return { lines, heat, flagged: sum(nodes, (node) => node.flagged), count: sum(nodes, (node) => node.count ?? 1) };
+  return {
+    lines,
+    heat,
+    flagged: sum(nodes, (node) => node.flagged),
+    count: sum(nodes, (node) => node.count ?? 1),
+  };
 }
 
 function choose(node) {
@@ -85,7 +98,15 @@ function showFolder(folder) {
   const trail = [];
   for (let node = folder; node; node = node.parent) trail.unshift(node);
   const step = (node) =>
-    element("button", { type: "button", "aria-current": node === folder && "location", click: () => showFolder(node) }, node.name);
+    element(
+      "button",
+      {
+        type: "button",
+        "aria-current": node === folder && "location",
+        click: () => showFolder(node),
+      },
+      node.name,
+    );
   byId("map-trail").replaceChildren(...joined(trail.map(step), "/"));
   showList(folder);
   if (hadFocus) byId("map-list").querySelector("button").focus();
@@ -93,19 +114,29 @@ function showFolder(folder) {
 }
 
 function showList(folder) {
-  const riskiestFirst = (a, b) => b.flagged - a.flagged || (a.row ?? -1) - (b.row ?? -1) || b.lines - a.lines;
-  const items = folder.children.toSorted(riskiestFirst).slice(0, MOST_LISTED).map((node) => {
-    const content = [swatch(node.heat), nodeName(node), element("small", {}, describeNode(node))];
-    return element("li", {}, element("button", { type: "button", click: () => choose(node) }, content));
-  });
+  const riskiestFirst = (a, b) =>
+    b.flagged - a.flagged || (a.row ?? -1) - (b.row ?? -1) || b.lines - a.lines;
+  const items = folder.children
+    .toSorted(riskiestFirst)
+    .slice(0, MOST_LISTED)
+    .map((node) => {
+      const content = [swatch(node.heat), nodeName(node), element("small", {}, describeNode(node))];
+      return element(
+        "li",
+        {},
+        element("button", { type: "button", click: () => choose(node) }, content),
+      );
+    });
   const rest = folder.children.length - items.length;
-  if (rest) items.push(element("li", { class: "muted" }, `and ${number(rest)} more, in the table below`));
+  if (rest)
+    items.push(element("li", { class: "muted" }, `and ${number(rest)} more, in the table below`));
   byId("map-list").replaceChildren(...items);
   byId("map-list").scrollTop = 0;
 }
 
 const nodeName = (node) => node.name + (isFolder(node) ? "/" : "");
-const swatch = (heat) => element("span", { class: "swatch", style: `background: var(--heat-${Math.round(heat)})` });
+const swatch = (heat) =>
+  element("span", { class: "swatch", style: `background: var(--heat-${Math.round(heat)})` });
 
 function describeNode(node) {
   const standing = node.count
@@ -124,7 +155,11 @@ function layOut(folder) {
     const isWorthOpening = tile.depth < MOST_DEPTH && tile.node.lines > folder.lines / 40;
     if (tile.depth && !(isWorthOpening && shown.length + children.length <= MOST_TILES)) continue;
     tile.isOpen = true;
-    const inside = children.map((node) => ({ node, depth: tile.depth + 1, parent: shown.indexOf(tile) }));
+    const inside = children.map((node) => ({
+      node,
+      depth: tile.depth + 1,
+      parent: shown.indexOf(tile),
+    }));
     shown.push(...inside);
     closed.push(...inside.filter(({ node }) => isFolder(node)));
   }
@@ -144,7 +179,8 @@ function treemap(folder) {
   tiles = shown.map(({ node }) => node);
   const fill = ({ node, isOpen, depth }) =>
     colour(isOpen ? (depth % 2 ? "tint" : "card") : `heat-${Math.round(node.heat)}`);
-  const ink = ({ node, isOpen }) => colour(!isOpen && Math.round(node.heat) === 4 ? "on-heat-4" : "ink");
+  const ink = ({ node, isOpen }) =>
+    colour(!isOpen && Math.round(node.heat) === 4 ? "on-heat-4" : "ink");
   const trace = {
     type: "treemap",
     ids: shown.map((_, at) => String(at)),
@@ -155,23 +191,32 @@ function treemap(folder) {
     hoverinfo: "text",
     branchvalues: "total",
     textfont: { size: 12, color: shown.map(ink) },
-    marker: { colors: shown.map(fill), line: { color: colour("card"), width: 1 }, pad: { t: 20, r: 3, b: 3, l: 3 } },
+    marker: {
+      colors: shown.map(fill),
+      line: { color: colour("card"), width: 1 },
+      pad: { t: 20, r: 3, b: 3, l: 3 },
+    },
     tiling: { pad: 1 },
     pathbar: { visible: false },
   };
-  return { data: [trace], layout: { margin: { t: 0, r: 0, b: 0, l: 0 }, uniformtext: { minsize: 11, mode: "hide" } } };
+  return {
+    data: [trace],
+    layout: { margin: { t: 0, r: 0, b: 0, l: 0 }, uniformtext: { minsize: 11, mode: "hide" } },
+  };
 }
 
 function tileLabel({ node, isOpen, depth }, pixelsPerLine) {
   if (!depth) return `${describeNode(node)} in ${plural(mapLevel())}`;
-  const mark = node.flagged ? (node.count ? `◆ ${number(node.flagged)}` : "◆") : "";
+  const mark = node.flagged ? `◆ ${node.count ? number(node.flagged) : `#${node.row + 1}`}` : "";
   if (isOpen) return `${chartText(nodeName(node))}  ${mark}`;
-  const name = node.count || mapLevel() === "file" ? nodeName(node) : node.name.split(/::|\./).at(-1);
+  const name =
+    node.count || mapLevel() === "file" ? nodeName(node) : node.name.split(/::|\./).at(-1);
   // Plotly hides a label that does not fit, so it is wrapped to the side of a squarish tile.
   const side = Math.sqrt(node.lines * pixelsPerLine);
   const letters = (0.8 * side - 6) / LETTER_WIDTH;
   const lines = wrapped(name, letters);
-  const fits = lines.length <= Math.min(3, side / 24) && lines.every((line) => line.length <= letters + 1);
+  const fits =
+    lines.length <= Math.min(3, side / 24) && lines.every((line) => line.length <= letters + 1);
   return [...(fits ? lines.map(chartText) : []), mark].filter(Boolean).join("<br>");
 }
 
