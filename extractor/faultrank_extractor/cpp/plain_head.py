@@ -22,6 +22,7 @@ class PlainHead:
         self.template_parameters: list[int] = []
         self.with_arguments: set[int] = set()  # the names that had template arguments
         self.is_complete = True  # its `{` cannot be inside template arguments
+        self._unclosed = 0
         kinds: list[str] = []
         at = 0
         while at < len(full):
@@ -38,11 +39,14 @@ class PlainHead:
         self.is_explicit_specialisation = "T<>" in full
 
     def _skip_arguments(self, full: str, opening: int, in_initialiser: bool) -> int:
+        if self._unclosed > _MAX_ANGLE_DEPTH:  # a table of comparisons
+            return opening + 1
         closing = _closing_angle(full, opening)
         if not closing and not in_initialiser:
             self.is_complete = full.endswith(";")
             closing = _closing_past_comparison(full, opening)
         if not closing:
+            self._unclosed += 1
             return opening + 1
         if full[opening - 1] == "T":
             found = _TYPE_PARAMETER.finditer(full, opening, closing)
