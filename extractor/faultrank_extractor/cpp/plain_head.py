@@ -24,15 +24,17 @@ class PlainHead:
         self.is_complete = True  # its `{` cannot be inside template arguments
         self._unclosed = 0
         kinds: list[str] = []
+        in_initialiser = False
         at = 0
         while at < len(full):
             if noise := _NOISE.match(full, at):
                 at = noise.end()
             elif full[at] == "<" and kinds[-1:] in (["n"], ["M"], ["T"]):
-                at = self._skip_arguments(full, at, "=" in kinds)
+                at = self._skip_arguments(full, at, in_initialiser)
             else:
                 operator = _OPERATOR.match(full, at)
                 kinds.append("o" if operator else full[at])
+                in_initialiser |= kinds[-1] == "="
                 self.offsets.append(at)
                 at = operator.end() if operator else at + 1
         self.shape = "".join(kinds)
