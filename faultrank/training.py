@@ -7,6 +7,7 @@ from faultrank.tables.table import about, load_table
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.project import Table
+from faultrank_extractor.registry import complete
 from faultrank_predictor.classifiers import learner_for
 from faultrank_predictor.methods import Prediction
 from faultrank_predictor.percentiles import percentiles
@@ -21,6 +22,11 @@ def predict_trained(predictor: str, train: Source, table: Table, level: str) -> 
         raise InputError(
             f"{training.source} has metrics that no {level} has here ({listed(foreign, 3)}): train "
             f"on faultrank's own {level} metrics, as `backtest --export` writes for classes"
+        )
+    if gapped := sorted(set(names) - set(complete(names, table))):
+        raise InputError(
+            f"{training.source} has metrics that lizard does not give ({listed(gapped, 3)}): "
+            "remove those columns"
         )
     known = ~np.isnan(labels)
     metrics = np.column_stack([table[name] for name in names]).astype(np.float64)

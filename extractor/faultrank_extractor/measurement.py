@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from faultrank_extractor.extraction import Problem, assemble
 from faultrank_extractor.facts import Count, decode
 from faultrank_extractor.identity import Identities, identify
+from faultrank_extractor.languages import needs_lizard
 from faultrank_extractor.project import Project, Table
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.selection import Rules, Selection
@@ -44,9 +45,10 @@ def measure(
 def totals(project: Project) -> dict[str, float]:
     units = project.units
     cc = 1 + units.counts[Count.DECISIONS, units.function_units]
+    has_unknown_classes = needs_lizard(file.language for file in project.files)
     return {
         "files": len(project.files),
-        "classes": len(project.members.classes),
+        **({} if has_unknown_classes else {"classes": len(project.members.classes)}),
         "functions": len(cc),
         "sloc": int(units.counts[Count.SLOC, units.tops].sum()),
         "cc": int(cc.sum()),

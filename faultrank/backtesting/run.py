@@ -16,6 +16,7 @@ from faultrank.ranking import rank_project
 from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.languages import NATIVE_LANGUAGES
 from faultrank_extractor.sources.blobs import MISSING
 from faultrank_extractor.sources.completeness import (
     REPAIR,
@@ -48,6 +49,8 @@ def run_backtest(
     if options.get("notes") and not options.get("fixes"):
         options = {**options, "fixes": "notes"}
     settings = load_settings(location, options)
+    if set(settings.language).isdisjoint(NATIVE_LANGUAGES):
+        raise InputError("a back-test follows classes, and only C++ and Python have class rows")
     found = find_releases(repository, tags, last if tags else None, pre_releases)
     wanted = found.required()
     own = find_releases(repository).releases if tags else []

@@ -11,6 +11,11 @@ from faultrank.output.terminal import safe
 from faultrank.wording import counted, listed, plural
 
 _ACCEPT = "To accept it, put a `faultrank: ignore` comment on its definition."
+_COMMENTS = {
+    **dict.fromkeys(["python", "ruby", "perl", "r", "gdscript"], "# {}"),
+    **dict.fromkeys(["lua", "plsql"], "-- {}"),
+    "erlang": "% {}", "fortran": "! {}", "cobol": "*> {}", "ocaml": "(* {} *)",
+}
 RULES = {
     "class": Rule(
         "class-complexity",
@@ -85,7 +90,7 @@ def _sentences(breach: Breach) -> list[str]:
             f"the most ({breach.method_written}) in {breach.method}."
         )
         remedy = "Give the new behaviour a class of its own"
-    comment = ("#" if breach.language == "python" else "//") + " faultrank: ignore"
+    comment = _COMMENTS.get(breach.language, "// {}").format("faultrank: ignore")
     return [
         f"{change}; the limit is {breach.limit}.",
         f"{standing} {cause}",

@@ -34,8 +34,9 @@ def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
         f"p{PERCENTILE}_{name}": f"{trend.level} {METRICS[name].label}, p{PERCENTILE}"
         for name in trend.main_columns
     }
-    yield from _sparklines(figures, _TOTALS | typical)
-    yield from _latest(figures, [*_TOTALS, "appeared", "gone"])
+    totals = {name: label for name, label in _TOTALS.items() if name in figures}
+    yield from _sparklines(figures, totals | typical)
+    yield from _latest(figures, [*totals, "appeared", "gone"])
     yield dim(
         f"p{PERCENTILE}: the value that {PERCENTILE}% stay within. "
         f"For one {trend.level}, run: faultrank trend NAME"

@@ -153,5 +153,5 @@ def _table(rows: list[dict[str, Any]]) -> Table:
     return {
         name: np.array([row[name] for row in rows], object if isinstance(first, str) else None)
         for name, first in rows[0].items()
-        if name in rows[-1]
+        if all(name in row for row in rows)
     }

@@ -39,7 +39,7 @@ def html(report: Report) -> str:
     # Found without importing plotly, which takes longer than a small report does.
     plotly = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
     library = plotly.read_bytes()
-    words = {"verdicts": summary.VERDICTS, "figures": summary.FIGURES}
+    words = {"verdicts": summary.VERDICTS, "figures": summary.figures(report.trends)}
     return (
         _templates()
         .get_template("report.html")

@@ -61,7 +61,7 @@ def _lines(report: Report, most: int) -> Iterator[str]:
         else ""
     )
     nouns = {"classes": "class", "functions": "function", "files": "file"}
-    sizes = ", ".join(counted(int(totals[key]), noun) for key, noun in nouns.items())
+    sizes = ", ".join(counted(int(totals[k]), noun) for k, noun in nouns.items() if k in totals)
     yield f"\n{at}{totals['sloc']:,} lines of code, {sizes}.\n"
     for number, step in enumerate(report.first_steps, 1):
         yield f"{number}. **{step.action}** {_name(report, step.entry)}. {prose(step.why)}"
@@ -100,13 +100,12 @@ def _changes(report: Report, most: int) -> Iterator[str]:
 
 def _trends(trends: Trends) -> Iterator[str]:
     yield "\n<details><summary>Trends</summary>"
+    figures = summary.figures(trends)
     rows = [
-        (code(label), *(f"{trends.project[name][at]:,}" for name in summary.FIGURES))
+        (code(label), *(f"{trends.project[name][at]:,}" for name in figures))
         for at, label in enumerate(trends.labels)
     ]
-    yield from _table(
-        ("Release", *map(str.capitalize, summary.FIGURES.values())), rows[-_RELEASES:]
-    )
+    yield from _table(("Release", *map(str.capitalize, figures.values())), rows[-_RELEASES:])
     yield "\n</details>"
 
 

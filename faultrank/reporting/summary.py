@@ -3,7 +3,7 @@
 from math import log2
 
 from faultrank.releases.comparison import Verdict
-from faultrank.reporting.model import Change, Changes, Entry, Report, Step, Table
+from faultrank.reporting.model import Change, Changes, Entry, Report, Step, Table, Trends
 from faultrank_extractor.measurement import COMPLEX_ABOVE
 from faultrank_extractor.registry import METRICS
 
@@ -26,6 +26,11 @@ FIGURES = {
 ORDERS = {"default": "Default ranking", "size": "Largest first", "random": "At random"}
 WORSENED = (Verdict.BECAME_RISKY, Verdict.WORSE)
 CAVEAT = "Risk is an order within this project, not a probability; size alone ranks almost as well."
+
+
+def figures(trends: Trends | None) -> dict[str, str]:
+    """The labels of the figures to show over the releases."""
+    return {name: label for name, label in FIGURES.items() if trends and name in trends.project}
 
 
 def entries(table: Table, changes: Changes | None, count: int | None) -> list[Entry]:

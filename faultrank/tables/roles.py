@@ -10,7 +10,8 @@ from faultrank.tables import headings
 from faultrank.tables.labels import find_label, is_outcome, leaks, read_label
 from faultrank.tables.numbers import is_empty, is_numeric, read_numbers
 from faultrank.tables.sheet import Column, Sheet
-from faultrank_extractor.registry import PREDICTOR_COLUMNS
+from faultrank.tables.values import is_missing
+from faultrank_extractor.registry import NOT_FROM_LIZARD, PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.size import plain_name, size_column
@@ -150,5 +151,10 @@ def _our_predictor_columns(sheet: Sheet, usable: list[Column]) -> list[Column] |
     by_name = {column.name.casefold(): column for column in usable}
     for wanted in PREDICTOR_COLUMNS.values():
         if present.issuperset(wanted) and present.issuperset(("path", "name")):
-            return [by_name[name] for name in wanted if name in by_name]
+            columns = [by_name[name] for name in wanted if name in by_name]
+            return [column for column in columns if not _is_lacked_by_lizard(column)]
     return None
+
+
+def _is_lacked_by_lizard(column: Column) -> bool:
+    return column.name.casefold() in NOT_FROM_LIZARD and any(map(is_missing, set(column.texts())))

@@ -113,6 +113,34 @@ print("faultrank_extractor.engine" in sys.modules)
     assert output == "start\n200 True\nFalse\n"
 
 
+def test_notebook_like_host_gets_the_result_and_keeps_no_worker(large):
+    """As in a kernel: no main file, an event loop, a replaced stdout, and calls from threads."""
+    script = f"""
+import asyncio, contextlib, io, multiprocessing, faultrank
+async def cell():
+    calls = [asyncio.to_thread(faultrank.metrics, {str(large)!r}, jobs=2) for _ in range(2)]
+    return await asyncio.gather(*calls)
+with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+    first, second = asyncio.run(cell())
+print(len(first), first.equals(second), multiprocessing.active_children())
+"""
+    run = subprocess.run([sys.executable, "-"], input=script, capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("200 True []\n", "")
+
+
+def test_unguarded_script_under_spawn_runs_once(large, tmp_path):
+    script = f"""
+import multiprocessing, sys, faultrank
+from faultrank_extractor import pool
+multiprocessing.set_start_method("spawn")
+pool._can_fork = lambda: False  # as on macOS and Windows
+print(len(faultrank.metrics({str(large)!r}, jobs=2)), "faultrank_extractor.engine" in sys.modules)
+"""
+    write_files(tmp_path, {"script.py": script})
+    run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("200 False\n", "")
+
+
 def test_worker_that_dies_in_mid_reply_does_not_hang_the_run():
     script = """
 import os, struct

@@ -16,6 +16,7 @@ from faultrank_extractor.vocabulary import OPERAND, ROLE_BITS, symbols_of
 _ONLY_DECLARE_AT_TOP_LEVEL = {"java", "csharp", "go", "rust"}
 _NAMES_ARE_DOTTED = {"java", "csharp", "kotlin", "groovy", "scala"}
 _GO_RECEIVER = re.compile(r"\((?:\w+[ *]+|\*)?(\w+)[^)]*\)")
+_UNNAMED = re.compile(r"|(.*\.)?anonymous__\d+")
 _MEAN_LINE_OF_MINIFIED_CODE = 200
 
 
@@ -71,8 +72,13 @@ def _names(bodies: list[Body], parents: list[int], language: str) -> list[str]:
     """A nested function is named after the named one around it, as in `load.(anonymous)`."""
     names, prefixes = [""], [""]
     for body, parent in zip(bodies[1:], parents[1:], strict=True):
-        name = body.name or "(anonymous)"
-        if language == "go" and body.name and (receiver := _GO_RECEIVER.match(body.long_name)):
+        # lizard numbers Go's closures, so a new one would rename those below it.
+        name = "(anonymous)" if _UNNAMED.fullmatch(body.name) else body.name
+        if (
+            language == "go"
+            and name == body.name
+            and (receiver := _GO_RECEIVER.match(body.long_name))
+        ):
             name = f"{receiver[1]}.{name}"
         if language in _NAMES_ARE_DOTTED:
             name = name.replace("::", ".")
