@@ -32,7 +32,7 @@ def find_among(values: Ints, members: Ints) -> tuple[Ints, Ints]:
 
     Both are hashes in their low bits, so a bitmap turns most values away before the search.
     """
-    mask = (1 << (32 * len(members)).bit_length()) - 1
+    mask = (1 << (16 * len(members)).bit_length()) - 1
     bitmap = np.zeros(mask + 1, dtype=np.bool_)
     bitmap[members & mask] = True
     likely = np.flatnonzero(bitmap.take(values & mask))

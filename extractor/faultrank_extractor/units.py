@@ -1,12 +1,15 @@
 """The units of all of a project's files in one table."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from faultrank_extractor.arrays import Ints, ints
 from faultrank_extractor.facts import Count, FileFacts
+
+Integer = TypeVar("Integer", np.int32, np.int64)
 
 
 class SourceFile(NamedTuple):
@@ -39,6 +42,6 @@ class UnitTable:
         """Every unit's entries, in the order of the units."""
         return np.frombuffer(b"".join([file.facts.vocabulary for file in self.files]), np.int64)
 
-    def for_each_entry(self, values: Ints) -> Ints:
+    def for_each_entry(self, values: NDArray[Integer]) -> NDArray[Integer]:
         """Spread a value for each unit over that unit's vocabulary entries."""
         return np.repeat(values, self.counts[Count.VOCABULARY])

@@ -1,6 +1,8 @@
 """Which classes use which, and how many names a class calls."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from faultrank_extractor.arrays import Ints, distinct, find_among, ints
 from faultrank_extractor.linking import Linker
 from faultrank_extractor.metrics.basic import Columns
 from faultrank_extractor.metrics.membership import Membership
-from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, SYMBOL_BITS, symbols_of
+from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, ROLE_BITS, SYMBOL_BITS, symbols_of
 
 _SEPARATOR = re.compile(r"::|\.")
 
@@ -30,34 +32,39 @@ def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
     return users[users != used], used[users != used]
 
 
-def _class_mentions(members: Membership, linker: Linker) -> set[tuple[int, str]]:
-    """Each name in a class that has a class's word in it, with a unit to look it up from."""
+def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, str]]:
+    """Each name in a class that has a class's word in it, with a unit to look it up from.
+
+    They come file by file, which keeps what the lookups need in the processor's cache.
+    """
     units = members.units
     stand_in = np.arange(len(units))
     linker.share_lookups(stand_in)
     stand_in[(members.row < 0) | ~np.isin(units.file, linker.files)] = -1
 
-    words = list(linker.class_words())
+    words = sorted(linker.class_words())
     symbols = symbols_of(words)
     order = np.argsort(symbols)
-    unit, symbol = members.mentions(BARE)
-    found, slot = find_among(symbol, symbols[order])
-    is_hidden = members.mean_members(members.entries(BARE)[found])
-    pairs = distinct((stand_in[unit[found]] * len(words) + order[slot])[~is_hidden])
-    unit, word = np.divmod(pairs[pairs >= 0], max(len(words), 1))
-    mentions = set(zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True))
+    entries = members.entries(BARE)
+    found, slot = find_among(units.vocabulary.take(entries) >> ROLE_BITS, symbols[order])
+    entries = entries[found]
+    pairs = stand_in[members.unit_of(entries)] * len(words) + order[slot]
+    pairs = distinct(pairs[(pairs >= 0) & ~members.mean_members(entries)])
+    unit, word = np.divmod(pairs, max(len(words), 1))
+    bare = zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True)
 
     known, stand_in_of = set(words), stand_in.data
-    references = {
-        (stand_in_of[units.tops[file] + unit], name)
-        for file in linker.files
-        for unit, name in units.files[file].facts.references
-    }
-    names = {name for _, name in references}
+    names = {name for file in linker.files for _, name in units.files[file].facts.references}
     promising = {
         name for name in names if not known.isdisjoint(_SEPARATOR.split(name)[1:] or [name])
     }
-    return mentions | {(unit, name) for unit, name in references if unit >= 0 and name in promising}
+    qualified = dict.fromkeys(
+        (stand_in_of[units.tops[file] + unit], name)
+        for file in linker.files
+        for unit, name in units.files[file].facts.references
+        if name in promising
+    )
+    return chain(bare, (mention for mention in qualified if mention[0] >= 0))
 
 
 def coupling(users: Ints, used: Ints, classes: int) -> Columns:

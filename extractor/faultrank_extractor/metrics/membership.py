@@ -3,8 +3,18 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from faultrank_extractor.arrays import Bytes, Flags, Ints, distinct, find_among, inherit, ints
+from faultrank_extractor.arrays import (
+    Bytes,
+    Flags,
+    Ints,
+    distinct,
+    find_among,
+    inherit,
+    ints,
+    run_starts,
+)
 from faultrank_extractor.linking import LinkedClass
 from faultrank_extractor.units import UnitTable
 from faultrank_extractor.vocabulary import ENTRY_BITS, FIELD, MEMBER, METHOD, ROLE_BITS
@@ -38,16 +48,24 @@ class Membership:
         """The vocabulary of the classes: distinct and sorted `row << ENTRY_BITS | entry`."""
         keys = self.units.for_each_entry(self.row << ENTRY_BITS)
         keys |= self.units.vocabulary
-        keys = distinct(keys)
-        return keys[np.searchsorted(keys, 0) :]
+        keys.sort()
+        keys = keys[np.searchsorted(keys, 0) :]
+        return keys.compress(run_starts(keys))
+
+    @cached_property
+    def _key_roles(self) -> Bytes:
+        return self.keys.astype(np.uint8)
 
     def symbols(self, roles: int) -> Ints:
         """Distinct and sorted `row << SYMBOL_BITS | symbol` of what has any of the roles."""
-        return distinct(self.keys.compress(self.keys & roles > 0) >> ROLE_BITS)
+        return distinct(self.keys.compress(self._key_roles & roles > 0) >> ROLE_BITS)
 
     @cached_property
-    def _entry_units(self) -> Ints:
-        return self.units.for_each_entry(np.arange(len(self.units)))
+    def _entry_units(self) -> NDArray[np.int32]:
+        return self.units.for_each_entry(np.arange(len(self.units), dtype=np.int32))
+
+    def unit_of(self, entries: Ints) -> Ints:
+        return self._entry_units.take(entries).astype(np.int64)
 
     @cached_property
     def _entry_roles(self) -> Bytes:
@@ -59,7 +77,7 @@ class Membership:
 
     def mean_members(self, entries: Ints) -> Flags:
         """Which entries name a field or method of their own class, and so nothing further out."""
-        keys = self.row[self._entry_units[entries]] << ENTRY_BITS | self.units.vocabulary[entries]
+        keys = self.row[self.unit_of(entries)] << ENTRY_BITS | self.units.vocabulary[entries]
         is_member = np.zeros(len(entries), dtype=np.bool_)
         is_member[find_among(keys >> ROLE_BITS, self.symbols(FIELD | METHOD))[0]] = True
         return is_member & (keys & MEMBER > 0)
@@ -67,4 +85,4 @@ class Membership:
     def mentions(self, role: int) -> tuple[Ints, Ints]:
         """The unit and symbol of each vocabulary entry that has a role."""
         found = self.entries(role)
-        return self._entry_units.take(found), self.units.vocabulary.take(found) >> ROLE_BITS
+        return self.unit_of(found), self.units.vocabulary.take(found) >> ROLE_BITS
