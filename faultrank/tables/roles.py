@@ -8,9 +8,8 @@ import numpy as np
 
 from faultrank.tables import headings
 from faultrank.tables.labels import find_label, is_outcome, leaks, read_label
-from faultrank.tables.numbers import is_empty, is_numeric, read_numbers
+from faultrank.tables.numbers import is_empty, is_missing, is_numeric, read_numbers
 from faultrank.tables.sheet import Column, Sheet
-from faultrank.tables.values import is_missing
 from faultrank_extractor.registry import NOT_FROM_LIZARD, PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
