@@ -5,12 +5,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from faultrank.analysis import analyse_snapshot, open_reader, without_database
+from faultrank.analysis import Analysis, analyse_snapshot, open_reader, without_database
 from faultrank.history.log import commit_time
-from faultrank.ranking import rank_project
+from faultrank.ranking import FEWEST_ROWS, Ranking, rank_project
 from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Definition, Report, Subject, Unread
-from faultrank.reporting.past import Past, unless_impossible
+from faultrank.reporting.past import look_back
 from faultrank.reporting.privacy import public_note
 from faultrank.reporting.remote import find_remote
 from faultrank.reporting.request import Request
@@ -26,6 +26,7 @@ from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.snapshots import DiskSnapshot, Snapshot, take_snapshot
 
 ROWS_SHOWN = 10
+_LEAST_SHARE_IN_CLASSES = 0.1
 
 
 def build_report(
@@ -39,38 +40,18 @@ def build_report(
     settings = load_settings(location, options, revision)
     notes = without_database(settings, options)
     snapshot = take_snapshot(location, revision)
-    no_past = (
-        "there are no commits yet" if location.repository else "this folder is not kept in git"
-    )
-    if request.since is not None and not snapshot.commit:
-        raise InputError(f"cannot use --since: {no_past}")
-
-    changes = trends = backtest = release = None
-    missing: dict[str, str] = {}
     with open_reader(settings) as reader:
         analysis = analyse_snapshot(snapshot, settings, reader, for_ranking=True)
-        ranking = rank_project(analysis)
-        notes += analysis.remarks + ranking.notes
-        if snapshot.commit:
-            past = Past(analysis, snapshot.commit, ranking, reader, request)
-            baseline, release = past.baseline(), past.release
-            with unless_impossible("changes", missing):
-                changes = past.changes(baseline)
-            with unless_impossible("trends", missing):
-                trends = past.trends()
-            with unless_impossible("backtest", missing):
-                backtest = past.backtest(options) if request.backtest else None
-            notes += past.notes
-        else:
-            parts = ["changes", "trends", "backtest"] if request.backtest else ["changes", "trends"]
-            missing = dict.fromkeys(parts, no_past)
-
+        ranking = _main_ranking(analysis)
+        past = look_back(analysis, ranking, reader, request, options)
+    notes += analysis.remarks + ranking.notes + past.notes
+    changes, missing = past.changes, past.missing
     tables, commits = build_tables(analysis, ranking)
     root = location.root
     report = Report(
         format_version=1,
         faultrank_version=version("faultrank"),
-        subject=_subject(snapshot, release),
+        subject=_subject(snapshot, past.release),
         level=ranking.level,
         predictor=ranking.predictor,
         totals=totals(analysis.project),
@@ -79,8 +60,8 @@ def build_report(
             tables[ranking.level], changes, ROWS_SHOWN if settings.top is None else settings.top
         ),
         changes=changes,
-        trends=trends,
-        backtest=backtest,
+        trends=past.trends,
+        backtest=past.backtest,
         missing={part: public_note(why, root) for part, why in missing.items()},
         left_out={kind.value: count for kind in Kind if (count := analysis.left_out[kind])},
         unread=[
@@ -94,6 +75,20 @@ def build_report(
     # The cache's state is no part of the report, whose bytes must not depend on it.
     told = [*analysis.notes(), *notes, *(f"No {part}: {why}." for part, why in missing.items())]
     return report, list(dict.fromkeys(filter(None, [*told, reader.cache.problem])))
+
+
+def _main_ranking(analysis: Analysis) -> Ranking:
+    """The classes of a C project are plain structs: no place to tell anyone to start."""
+    ranking = rank_project(analysis)
+    if analysis.settings.level or ranking.level != "class" or analysis.settings.train is not None:
+        return ranking
+    project = totals(analysis.project)
+    share = ranking.table["sloc"].sum() / project["sloc"]
+    if share >= _LEAST_SHARE_IN_CLASSES or project["functions"] < FEWEST_ROWS:
+        return ranking
+    ranking = rank_project(analysis, "function")
+    ranking.notes.append(f"Classes hold {share:.0%} of the code, so its functions come first.")
+    return ranking
 
 
 def _subject(snapshot: Snapshot, release: str | None) -> Subject:

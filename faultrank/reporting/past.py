@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,52 @@ _SHALLOW = (
 )
 
 
+@dataclass
 class Past:
+    release: str | None = None  # of the analysed commit
+    changes: Changes | None = None
+    trends: Trends | None = None
+    backtest: BacktestResult | None = None
+    missing: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def unless_impossible(self, part: str) -> Iterator[None]:
+        """Record why a part cannot be made, and go on without it."""
+        try:
+            yield
+        except InputError as error:
+            self.missing[part] = str(error)
+
+
+def look_back(
+    analysis: Analysis,
+    ranking: Ranking,
+    reader: Reader,
+    request: Request,
+    options: Mapping[str, Any],
+) -> Past:
+    snapshot = analysis.snapshot
+    if not snapshot.commit:
+        is_in_git = snapshot.location.repository is not None
+        why = "there are no commits yet" if is_in_git else "this folder is not kept in git"
+        if request.since is not None:
+            raise InputError(f"cannot use --since: {why}")
+        parts = ["changes", "trends", "backtest"] if request.backtest else ["changes", "trends"]
+        return Past(missing=dict.fromkeys(parts, why))
+    history = _History(analysis, snapshot.commit, ranking, reader, request)
+    past, baseline = Past(history.release), history.baseline()
+    with past.unless_impossible("changes"):
+        past.changes = history.changes(baseline)
+    with past.unless_impossible("trends"):
+        past.trends = history.trends()
+    with past.unless_impossible("backtest"):
+        past.backtest = history.backtest(options) if request.backtest else None
+    past.notes = history.notes
+    return past
+
+
+class _History:
     """The history behind an analysis that has a commit."""
 
     def __init__(
@@ -106,15 +152,6 @@ class Past:
             for test in result.releases
         ]
         return BacktestResult(result.source, result.verdict, releases, _beside_size(result.means))
-
-
-@contextmanager
-def unless_impossible(part: str, missing: dict[str, str]) -> Iterator[None]:
-    """Record why a part cannot be made, and go on without it."""
-    try:
-        yield
-    except InputError as error:
-        missing[part] = str(error)
 
 
 def _beside_size(scores: dict[str, Score]) -> dict[str, Score]:

@@ -53,7 +53,7 @@ def entries(table: Table, changes: Changes | None, count: int | None) -> list[En
 
 def worse(changes: Changes) -> list[Change]:
     """Flagged rows first, new ones among them, then by growth, which counts more near the top."""
-    new_and_risky = [change for change in changes.of(Verdict.APPEARED) if change.flagged]
+    new_and_risky = [c for c in changes.of(Verdict.APPEARED) if c.flagged and _weight(c)]
     return sorted(changes.of(*WORSENED) + new_and_risky, key=lambda c: (not c.flagged, -_weight(c)))
 
 

@@ -155,3 +155,10 @@ def test_first_steps(released, report):
     released.commit({"app/part12.py": python_class("Part12", 13, 13)})
     (_, riskiest), review = steps()
     assert review == ("Review", "Part12" if riskiest == "Part11" else "Part11")
+
+
+def test_functions_come_first_where_classes_are_only_structs(repo, report):
+    functions = "".join(f"int f{n}(int x) {{\n  return x ? {n} : 0;\n}}\n" for n in range(10))
+    repo.commit({"a.c": "struct A { int a; };\nstruct B { int b; };\n" + functions})
+    assert report(repo)["level"] == "function"
+    assert report(repo, "--level", "class")["level"] == "class"
