@@ -36,7 +36,7 @@ def main() -> None:
     common = common_classes(table)
     print(
         f"{table['release'].nunique()} releases, {common['name'].nunique()} classes in all of "
-        f"them, {(common['fixes'] > 0).mean():.1%} of which a release's later notes name as fixed.\n"
+        f"them, {(common['fixes'] > 0).mean():.1%} of which are later named as fixed.\n"
     )
     methods = ["clami", "clami+"]
     report("Median cutoff", faultrank.evaluate(common, [*methods, "kmeans"], classifiers=STAND_INS))
