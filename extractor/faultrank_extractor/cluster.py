@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from typing import Any
@@ -18,6 +19,7 @@ _SECONDS_TO_CONNECT = 5
 _SECONDS_TO_WAIT_FOR_A_WORKER = 5
 _SECONDS_BETWEEN_CHECKS = 1
 _MOST_TASKS_AT_ONCE = 512
+_DASK_LOGS = ("distributed", "distributed.client")  # tracebacks of what we say in a line
 
 
 class Cluster(Executor):
@@ -33,10 +35,10 @@ class Cluster(Executor):
         self._address, self._packages = address, list(packages)
         self._software = _software(self._packages)
         self._is_closed = False
-        self._log = logging.getLogger("distributed")
         self._client = _connect(address)
-        self._log_level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)  # it logs a traceback for all that we report
+        self._log_levels = {log: log.level for log in map(logging.getLogger, _DASK_LOGS)}
+        for log in self._log_levels:
+            log.setLevel(logging.CRITICAL + 1)
         self._messengers = ThreadPoolExecutor(_MOST_TASKS_AT_ONCE)
         try:
             self.threads = self._check_workers(shared_paths)
@@ -53,7 +55,8 @@ class Cluster(Executor):
         with suppress(OSError):
             self._client.close(timeout=_SECONDS_TO_CONNECT)
         self._messengers.shutdown(cancel_futures=True)
-        self._log.setLevel(self._log_level)
+        for log, level in self._log_levels.items():
+            log.setLevel(level)
 
     def _check_workers(self, shared_paths: Sequence[str]) -> int:
         """Refuse a cluster that cannot do the work. Returns how many tasks it runs at once."""
@@ -102,13 +105,13 @@ class Cluster(Executor):
 def _connect(address: str) -> Any:
     if find_spec("distributed") is None:
         raise InputError("--scheduler needs Dask: install faultrank with its [cluster] extra")
-    from distributed import Client
+    distributed = import_module("distributed")
 
     # A release's facts are many megabytes, and are meant to travel with their task.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         with warnings.catch_warnings(action="ignore"):  # of versions, which we check ourselves
-            return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+            return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except OSError as error:
         raise InputError(f"no Dask scheduler answers at {address}") from error
     except Exception as error:  # each kind of address has its own
