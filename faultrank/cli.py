@@ -88,4 +88,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A large project is millions of long-lived objects, which the collector would scan in vain.
     gc.set_threshold(200_000, 50, 100)
-    sys.exit(run(sys.argv[1:]))
+    exit_code = run(sys.argv[1:])
+    gc.freeze()  # or the interpreter would scan them all once more as it exits
+    sys.exit(exit_code)

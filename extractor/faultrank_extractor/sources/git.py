@@ -107,9 +107,9 @@ class Repository:
         """The id of the commit that `revision` names, if it names one."""
         verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
         try:
-            # In two steps, since a suffix would become part of a search such as `:/fix`.
-            named = self.run(*verify, revision).decode().strip()
-            return self.run(*verify, named + "^{commit}").decode().strip()
+            if ":" in revision:  # a suffix would become part of a search such as `:/fix`
+                revision = self.run(*verify, revision).decode().strip()
+            return self.run(*verify, revision + "^{commit}").decode().strip()
         except GitError:
             return None
 
