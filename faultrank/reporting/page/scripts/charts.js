@@ -33,6 +33,7 @@ function discardCharts(container) {
   for (const node of descriptions.keys()) {
     if (!container.contains(node)) continue;
     descriptions.delete(node);
+    node.removeAttribute("aria-busy");
     window.Plotly?.purge(node);
   }
 }
@@ -120,7 +121,7 @@ function trendFigure(title, values) {
       xaxis: axis({
         showgrid: false,
         tickvals: ticks,
-        ticktext: ticks.map((at) => labels[at]),
+        ticktext: ticks.map((at) => labels[at].match(/v?\d+([._-]\d+)+/)?.[0] ?? labels[at]),
         tickangle: 0,
         range: [-0.3, labels.length - 0.7],
       }),

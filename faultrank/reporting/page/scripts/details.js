@@ -2,15 +2,18 @@
 
 function setUpDetails() {
   const dialog = byId("details");
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("close", () => {
-    if (dialog.open) return; // it has been opened again since
-    discardCharts(dialog);
-    // Otherwise a second click on the same name would change nothing.
-    if (addressedRow()) history.replaceState(null, "", "#");
-  });
+  dialog.addEventListener("click", (event) => event.target === dialog && closeDetails());
+  dialog.addEventListener("keydown", (event) => event.key === "Escape" && closeDetails());
+  dialog.addEventListener("cancel", closeDetails); // as by a phone's gesture
   addEventListener("hashchange", showAddressedRow);
   showAddressedRow();
+}
+
+function closeDetails() {
+  byId("details").close();
+  discardCharts(byId("details"));
+  // Otherwise a second click on the same name would change nothing.
+  if (addressedRow()) history.replaceState(null, "", "#");
 }
 
 function addressedRow() {
@@ -37,11 +40,7 @@ function details(level, row) {
     name[row],
     parameters && muted(` (${parameters[row]})`),
   );
-  const close = element(
-    "button",
-    { type: "button", click: () => byId("details").close() },
-    "Close",
-  );
+  const close = element("button", { type: "button", click: closeDetails }, "Close");
   const parts = [
     changePart,
     methodsPart,
@@ -62,11 +61,7 @@ function details(level, row) {
       `Rank ${number(row + 1)} of ${counted(name.length, level)} `,
       joined(badges(level, row), " "),
     ),
-    element(
-      "ul",
-      {},
-      reasons[row].map((reason) => element("li", {}, reason)),
-    ),
+    bullets(reasons[row]),
     parts.map((part) => part(table, row, level)),
   );
 }

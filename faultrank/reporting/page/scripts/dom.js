@@ -57,4 +57,10 @@ const plural = (noun) => noun + (noun.endsWith("s") ? "es" : "s");
 const counted = (count, noun) => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
 const joined = (nodes, separator) => nodes.flatMap((node, at) => (at ? [separator, node] : [node]));
 const muted = (...children) => element("span", { class: "muted" }, children);
+const bullets = (lines) =>
+  element(
+    "ul",
+    {},
+    lines.map((line) => element("li", {}, line)),
+  );
 const badge = (kind, text) => element("span", { class: `badge ${kind}` }, text);

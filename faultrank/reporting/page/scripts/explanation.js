@@ -41,7 +41,7 @@ function changePart(table, row, level) {
       ([name, pair]) => `${labelOf(name)} ${pair.map(number).join(" → ")}`,
     ),
   ];
-  return part(`Since ${report.changes.since}`, element("p", {}, lines.join(" · ")));
+  return part(`Since ${report.changes.since}`, bullets(lines));
 }
 
 function methodsPart(table, row) {
