@@ -18,6 +18,7 @@ _GENERATED = re.compile(
     | ^\W*generated\ by\ (?:django|cython|the\ protocol|the\ grpc|re2c)
     | generated\b.{0,200}\n?.{0,200}\bdo\ not\ (?:edit|modify)\b
     | \bdo\ not\ (?:edit|modify)\b.{0,200}\n?.{0,200}generated\b
+    | ^\W*(?:warning\W+)?auto-?generated\W*(?:$|all\ (?:edits|changes)\ will\ be\ lost)
     | a\ bison\ parser,\ made\ by | scanner\ generated\ by\ flex""",
     re.VERBOSE | re.MULTILINE,
 )

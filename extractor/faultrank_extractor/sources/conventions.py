@@ -1,7 +1,7 @@
 """Telling a project's own product code from the rest, by the names of folders and files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 
@@ -49,7 +49,14 @@ _FILES = name_kinds(
         | .+_test_(helper|util|base|common)s?\.\w+ | test(util|harness)\.[ch]\w*
         | .+_fuzzer\.\w+""",
     BENCHMARK=r".+[-_]bench(mark)?\.\w+",
-    GENERATED=r".+\.pb\.\w+ | .+_pb2(_grpc)?\.py | (moc|qrc)_.+\.cpp | .+[._]generated\.\w+",
+    GENERATED=r".+\.pb\.\w+ | .+_pb2(_grpc)?\.py | (moc|qrc)_.+\.cpp | .+[._]generated\.\w+"
+    r"| _generated_.+",
+)
+_BUNDLED_LICENCE = re.compile(
+    r"""(?P<library>(?P<above>.+/)?(?:(?P<own>libs?|libraries)|contrib|deps|dependencies|ext|extern
+        |subprojects)/[^/]+/) (?:src/)? (?:licen[cs]e|copying|l?gpl)
+        (?:[-_][\w-]+)? (?:\.(?:txt|md|rst|mit|bsd|lesser))?""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -92,6 +99,18 @@ class Conventions:
         folder = f"{parent}/{name}" if parent else name
         is_public = {parent, folder} <= self._packages or "include" in parent.split("/")
         return is_public and folder not in self._folders_with_tests
+
+
+def bundled_libraries(other_files: Iterable[str], sources: Collection[str]) -> tuple[str, ...]:
+    """The folders, such as `contrib/zlib/`, that came with a licence file of their own.
+
+    A monorepo keeps its own packages that way in `libs`, but then has no `src` beside it.
+    """
+    return tuple(
+        found["library"]
+        for found in filter(None, map(_BUNDLED_LICENCE.fullmatch, other_files))
+        if not found["own"] or any(p.startswith(f"{found['above'] or ''}src/") for p in sources)
+    )
 
 
 def kind_by_name(names: re.Pattern[str], name: str) -> Kind | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of, needs_lizard
-from faultrank_extractor.sources.conventions import Conventions, Kind
+from faultrank_extractor.sources.conventions import Conventions, Kind, bundled_libraries
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.snapshots import Entry, Snapshot, attribute_files
 
@@ -46,6 +46,10 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
     kind_of = _kinds_by_name(sources, location, rules)
     chosen = [entry.path for entry, language in sources.items() if language in rules.languages]
     marks = _marks(snapshot, chosen) if rules.default_excludes else {}
+    bundled = bundled_libraries(
+        (location.below_scope(entry.path) for entry in snapshot.entries if entry not in sources),
+        [location.below_scope(path) for path in chosen],
+    )
 
     def reason_to_leave_out(path: str, language: str) -> Kind | None:
         if language not in rules.languages:
@@ -55,7 +59,8 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
         if not rules.default_excludes:
             return None
         marked = marks.get(path, {})
-        by_name = kind_of[language](location.below_scope(path))
+        below = location.below_scope(path)
+        by_name = Kind.VENDORED if below.startswith(bundled) else kind_of[language](below)
         by_attribute = next((kind for kind, holds in marked.items() if holds), None)
         return by_attribute or (None if by_name in marked else by_name)
 
