@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -11,7 +12,8 @@ Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
 
 TABLE_FORMATS = ("table", "csv", "json")
-DATA_FORMATS = (*TABLE_FORMATS, "arff", "parquet")
+FILE_FORMATS = ("csv", "json", "arff", "parquet")
+DATA_FORMATS = ("table", *FILE_FORMATS)
 _FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
 
 
@@ -31,18 +33,20 @@ def format_of(output: Path | None, formats: tuple[str, ...]) -> str:
     return implied if implied in formats else formats[0]
 
 
-def output_options(formats: tuple[str, ...] = TABLE_FORMATS) -> Decorator:
+def output_options(formats: tuple[str, ...] = TABLE_FORMATS, on_terminal: str = "") -> Decorator:
     """`--format` and `-o`, passed on as `output_format` and `output` (None: standard output).
 
-    Without `--format`, the file's extension decides, and failing that the first of `formats`.
+    Without `--format`, the file's extension decides, and failing that the first of `formats`,
+    or `on_terminal` if a person is looking.
     """
+    fallback = f"{on_terminal} on a terminal, else {formats[0]}" if on_terminal else formats[0]
 
     def decorate(callback: Callback) -> Callback:
         @click.option(
             "--format",
             "output_format",
             type=click.Choice(formats, case_sensitive=False),
-            help=f"[default: by the extension of -o, else {formats[0]}]",
+            help=f"[default: by the extension of -o, else {fallback}]",
         )
         @click.option(
             "-o",
@@ -53,7 +57,8 @@ def output_options(formats: tuple[str, ...] = TABLE_FORMATS) -> Decorator:
         )
         @wraps(callback)
         def with_format(output_format: str | None, output: Path | None, **others: Any) -> Any:
-            chosen = output_format or format_of(output, formats)
+            is_watched = output is None and sys.stdout.isatty()
+            chosen = output_format or (is_watched and on_terminal) or format_of(output, formats)
             return callback(output_format=chosen, output=output, **others)
 
         return with_format

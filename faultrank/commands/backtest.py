@@ -7,13 +7,11 @@ import click
 
 from faultrank import source_options as shared
 from faultrank.backtesting.run import RELEASES_TESTED, run_backtest
-from faultrank.options import DATA_FORMATS, check_output, format_of, output_options
+from faultrank.options import FILE_FORMATS, check_output, format_of, output_options
 from faultrank.output.backtest_text import backtest_lines
 from faultrank.output.files import write_lines
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-
-_EXPORT_FORMATS = tuple(name for name in DATA_FORMATS if name != "table")
 
 
 @click.command("backtest")
@@ -66,7 +64,7 @@ def command(
     for message in backtest.notes:
         note(message)
     if export:
-        write_table(backtest.labelled_columns(), format_of(export, _EXPORT_FORMATS), export)
+        write_table(backtest.labelled_columns(), format_of(export, FILE_FORMATS), export)
     if output_format == "table":
         write_lines(backtest_lines(backtest), output)
     else:

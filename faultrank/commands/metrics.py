@@ -8,7 +8,7 @@ import click
 
 from faultrank import source_options as shared
 from faultrank.analysis import analyse
-from faultrank.options import DATA_FORMATS, output_options
+from faultrank.options import FILE_FORMATS, output_options
 from faultrank.output.tables import write_table, write_tables
 from faultrank.output.terminal import note
 from faultrank.releases.options import release_options
@@ -22,7 +22,7 @@ from faultrank.wording import plural
 @release_options
 @click.option("--common", is_flag=True, help="Only the rows that every release has.")
 @shared.level_option
-@output_options(DATA_FORMATS)
+@output_options((*FILE_FORMATS, "table"), on_terminal="table")
 @shared.reading_options
 @shared.compile_commands_option
 def command(

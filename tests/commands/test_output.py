@@ -54,3 +54,9 @@ def test_extension_chooses_the_format_unless_one_is_given(project, tmp_path, cli
     assert len(json.loads(target.read_text())) == 12
     cli("metrics", project, "-o", target, "--format=csv")
     assert target.read_text().startswith("language,path,line,name,")
+
+
+def test_metrics_are_csv_in_a_pipe_and_a_table_on_a_terminal(project, cli, monkeypatch):
+    assert cli("metrics", project) == cli("metrics", project, "--format=csv")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert cli("metrics", project) == cli("metrics", project, "--format=table")
