@@ -14,7 +14,10 @@ _ACCEPT = "To accept it, put a `faultrank: ignore` comment on its definition."
 _COMMENTS = {
     **dict.fromkeys(["python", "ruby", "perl", "r", "gdscript"], "# {}"),
     **dict.fromkeys(["lua", "plsql"], "-- {}"),
-    "erlang": "% {}", "fortran": "! {}", "cobol": "*> {}", "ocaml": "(* {} *)",
+    "erlang": "% {}",
+    "fortran": "! {}",
+    "cobol": "*> {}",
+    "ocaml": "(* {} *)",
 }
 RULES = {
     "class": Rule(
