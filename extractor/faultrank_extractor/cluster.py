@@ -15,8 +15,8 @@ from typing import Any
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.series import code_digest
 
-_SECONDS_TO_CONNECT = 5
-_SECONDS_TO_WAIT_FOR_A_WORKER = 5
+_SECONDS_TO_CONNECT = 3
+_SECONDS_TO_WAIT_FOR_A_WORKER = 3
 _SECONDS_BETWEEN_CHECKS = 1
 _MOST_TASKS_AT_ONCE = 512
 _DASK_LOGS = ("distributed", "distributed.client")  # tracebacks of what we say in a line

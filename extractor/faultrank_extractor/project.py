@@ -209,9 +209,13 @@ class Project:
 
 def _with_gaps(columns: Columns, languages: NDArray[np.object_]) -> Columns:
     """The columns that lizard does not give, with NaN in its rows."""
-    is_native = np.isin(languages, NATIVE_LANGUAGES)
-    gapped = columns.keys() & registry.NOT_FROM_LIZARD
-    return {name: np.where(is_native, columns[name], np.nan) for name in gapped}
+    gaps = dict.fromkeys(registry.NOT_FROM_LIZARD, ~np.isin(languages, NATIVE_LANGUAGES))
+    gaps |= {name: np.isin(languages, some) for name, some in registry.NOT_IN_LANGUAGES.items()}
+    return {
+        name: np.where(is_gap, np.nan, columns[name])
+        for name, is_gap in gaps.items()
+        if name in columns and is_gap.any()
+    }
 
 
 def _texts(values: list[str]) -> NDArray[np.object_]:

@@ -103,6 +103,9 @@ NOT_FROM_LIZARD = (
     *("comment_lines", "blank_lines", "comment_ratio", "statements", "mi"),
     *("fan_in", "fan_out"),
 )
+# So are these, in the languages for which lizard would say 0 whatever the code.
+NOT_IN_LANGUAGES = {"params": ("cobol", "objectivec", "perl", "st"), "max_nesting": ("cobol",)}
+MAY_HAVE_GAPS = {*NOT_FROM_LIZARD, *NOT_IN_LANGUAGES}
 
 
 def complete(names: Iterable[str], *tables: Mapping[str, Any]) -> list[str]:
@@ -110,7 +113,7 @@ def complete(names: Iterable[str], *tables: Mapping[str, Any]) -> list[str]:
     return [
         name
         for name in names
-        if name not in NOT_FROM_LIZARD or all((t[name] == t[name]).all() for t in tables)
+        if name not in MAY_HAVE_GAPS or all((t[name] == t[name]).all() for t in tables)
     ]
 
 

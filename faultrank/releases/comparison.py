@@ -141,7 +141,7 @@ class _Judge:
             yield risk, Change(Verdict.MOVED, old_row, new_row, moved)
 
     def _growth(self, values: dict[str, tuple[int, int]]) -> float:
-        complexities = [values[name] for name in _COMPLEXITIES[self._new.level]]
+        complexities = [values[name] for name in _COMPLEXITIES[self._new.level] if name in values]
         if growth := sum(now - was for was, now in complexities):
             return growth
         was, now = values.get("statements", values["sloc"])  # lizard counts no statements

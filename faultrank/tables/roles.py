@@ -10,7 +10,7 @@ from faultrank.tables import headings
 from faultrank.tables.labels import find_label, is_outcome, leaks, read_label
 from faultrank.tables.numbers import is_empty, is_missing, is_numeric, read_numbers
 from faultrank.tables.sheet import Column, Sheet
-from faultrank_extractor.registry import NOT_FROM_LIZARD, PREDICTOR_COLUMNS
+from faultrank_extractor.registry import MAY_HAVE_GAPS, PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.size import plain_name, size_column
@@ -156,4 +156,4 @@ def _our_predictor_columns(sheet: Sheet, usable: list[Column]) -> list[Column] |
 
 
 def _is_lacked_by_lizard(column: Column) -> bool:
-    return column.name.casefold() in NOT_FROM_LIZARD and any(map(is_missing, set(column.texts())))
+    return column.name.casefold() in MAY_HAVE_GAPS and any(map(is_missing, set(column.texts())))

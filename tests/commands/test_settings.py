@@ -29,7 +29,7 @@ def test_switches_that_are_not_given_leave_the_settings_alone(project, cli):
         ("exlude = []", "unknown setting 'exlude': did you mean exclude?"),
         ('top = "many"', "top cannot be 'many'"),
         ("cutoff = 5", "cutoff cannot be 5"),
-        ('language = ["cobol"]', "unknown language 'cobol'"),
+        ('language = ["klingon"]', "unknown language 'klingon'"),
         ("top = ", "cannot read"),
     ],
 )

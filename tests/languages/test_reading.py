@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import chdir
 
 import pytest
 
@@ -58,6 +59,17 @@ def test_what_lizard_does_not_give_is_empty(metrics, level):
     assert all(python[name] for name in metric_names)
 
 
+def test_languages_in_which_lizard_counts_no_parameters_or_nesting(repo, cli):
+    cobol = "       PROCEDURE DIVISION.\n       MAIN.\n{}           STOP RUN.\n"
+    repo.commit({"a.pl": f"sub pay {C_BODY}", "b.cbl": cobol.format("")})
+    repo.write({"b.cbl": cobol.format("           IF A > 0 DISPLAY A END-IF\n")})
+    options = ("--language=all", "--format=csv")
+    rows = sorted(cli("rank", repo, *options).rows, key=lambda row: row["path"])
+    assert [(row["params"], row["max_nesting"]) for row in rows] == [("", "2.0"), ("", "")]
+    with chdir(repo.path):
+        assert cli("diff", "HEAD", *options).column("cc") == ["2"]
+
+
 def test_nested_functions_and_top_level_code(metrics):
     source = (
         "if (a) { b(); }\nfunction load(x) {\n  x.map((y) => {\n    if (y) { z(); }\n  });\n}\n"
@@ -87,13 +99,12 @@ def test_bad_files_are_named_and_spoil_nothing(metrics):
             "Empty.java": "",
             "Cut.java": java_class("Cut", 3)[:-20],
             "Binary.java": b"\0\1",
-            "app_de.ts": '<?xml version="1.0"?><TS/>',
             "deep.js": "function f() {\n" * 3000,
         }
     )
     assert outcome.column("name") == ["Good.run"]
     named = [line.partition(":")[0] for line in outcome.err.splitlines()[1:]]
-    assert named == ["Binary.java", "Cut.java", "app_de.ts", "deep.js"]
+    assert named == ["Binary.java", "Cut.java", "deep.js"]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,13 @@ def ignores_ctrl_c(process_id):
 def start_with_workers(folder):
     """The running command and its two workers, once each is set to ignore Ctrl-C."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen(command(folder, jobs=2), **pipes, start_new_session=True)
+    process = subprocess.Popen(
+        command(folder, jobs=2),
+        **pipes,
+        start_new_session=True,
+        # A shell's background job, which this test run may be, hands down an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
     def workers():
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()

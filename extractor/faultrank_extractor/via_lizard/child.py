@@ -89,7 +89,8 @@ def _body(function: Any, tokens: list[str], reader: Any) -> Body:
     kinds: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
     for token, times in Counter(tokens).items():
         if token not in _CLOSERS:
-            kinds[classifier.classify(token)][token] = times
+            # lizard would take the variables of PHP, Perl and Ruby for operators.
+            kinds[classifier.classify(token.lstrip("$@") or token)][token] = times
     return Body(
         function.name,
         function.long_name,

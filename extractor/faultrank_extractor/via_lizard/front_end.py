@@ -16,6 +16,7 @@ SECONDS_PER_FILE = 20.0
 _FURTHER_SECONDS_PER_MB = 60
 # -P keeps the analysed project, which may be the working folder, off the import path.
 _CHILD = [sys.executable, "-P", "-m", "faultrank_extractor.via_lizard.child"]
+_IS_XML = "XML, not source code"
 _decode_report = msgspec.json.Decoder(FileReport).decode
 
 
@@ -26,7 +27,8 @@ def read_batch(extension: str, sources: list[bytes]) -> list[bytes]:
     for at, source in enumerate(sources):
         text = decode(source[: MAX_FILE_BYTES + 1])
         if problem := _why_not_source(source, text):
-            results[at] = encode(FileFacts(problem=problem))
+            # Qt's tools write translations into files that are named like TypeScript.
+            results[at] = encode(FileFacts(problem=problem, is_generated=problem == _IS_XML))
         else:
             waiting[at] = text
     while waiting:
@@ -45,7 +47,7 @@ def _why_not_source(source: bytes, text: str) -> str:
         return f"larger than {MAX_FILE_BYTES // 10**6} MB"
     if "\0" in text:
         return "binary, or UTF-16 without a byte-order mark"
-    return "XML, not source code" if text.startswith(("<?xml", "<!DOCTYPE TS>")) else ""
+    return _IS_XML if text.startswith(("<?xml", "<!DOCTYPE TS>")) else ""
 
 
 def _ask_child(extension: str, texts: list[str]) -> tuple[list[FileReport], str]:
