@@ -45,11 +45,10 @@ def command(
     """Show the classes under PATH that became risky, got worse, improved, appeared or went.
 
     OLD and NEW are revisions, also written OLD..NEW. Without NEW, it reads the working tree.
+    OLD...NEW shows what NEW did since it branched from OLD.
     """
     if new is not None and path is None and (".." in old or _is_path(new)):
         new, path = None, new
-    if new is None and ".." in old and "..." not in old:
-        old, new = (end or "HEAD" for end in old.split("..", 1))
     difference = compare_revisions(path or ".", old, new, options)
     for message in difference.notes:
         note(message)

@@ -19,6 +19,7 @@ from faultrank_extractor.sources.completeness import (
     explaining_missing_trees,
     refuse_partial_clone,
 )
+from faultrank_extractor.sources.git import Repository
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.snapshots import Snapshot, repository_of, take_snapshot
 from faultrank_predictor.methods import Prediction
@@ -42,16 +43,22 @@ def compare_revisions(
     location = locate(path, in_history=True)
     settings = load_settings(location, options)
     remarks = without_database(settings, options)
+    old_label = old
+    if new is None and ".." in old:
+        old, old_label, new = _ends_of_range(repository_of(location), old)
     new_label = new or ("HEAD" if repository_of(location).is_bare else WORKING_TREE)
-    snapshots = revision_snapshot(location, old, old), revision_snapshot(location, new, new_label)
+    old_snapshot = revision_snapshot(location, old, old_label)
+    new_snapshot = revision_snapshot(location, new, new_label)
     with open_reader(settings) as reader:
-        before = analyse_revision(snapshots[0], old, settings, reader)
-        after = analyse_revision(snapshots[1], new_label, settings, reader)
+        before = analyse_revision(old_snapshot, old_label, settings, reader)
+        after = analyse_revision(new_snapshot, new_label, settings, reader)
     new_ranking = rank_project(after)
     old_ranking = rank_however_few(before, new_ranking.level)
 
     of_old = [
-        f"{problem} (in {old})" for problem in before.problems if problem not in after.problems
+        f"{problem} (in {old_label})"
+        for problem in before.problems
+        if problem not in after.problems
     ]
     notes = [*after.notes(), *of_old, *remarks, *new_ranking.notes]
     if _lacks_objects(before) or _lacks_objects(after):
@@ -60,7 +67,19 @@ def compare_revisions(
         notes.append(reader.cache.problem)
     unread = {p.path for p in before.problems + after.problems if not p.is_partly_read}
     comparison = compare_rankings(old_ranking, new_ranking, unread)
-    return Difference(old, new_label, comparison, [*map(str, after.problems), *of_old], notes)
+    return Difference(old_label, new_label, comparison, [*map(str, after.problems), *of_old], notes)
+
+
+def _ends_of_range(repository: Repository, span: str) -> tuple[str, str, str]:
+    """The old revision, its label and the new one, read as `git diff` reads `A..B` and `A...B`."""
+    dots = "..." if "..." in span else ".."
+    old, new = (end or "HEAD" for end in span.split(dots, 1))
+    if dots == "..":
+        return old, old, new
+    if base := repository.merge_base(repository.commit(old), repository.commit(new)):
+        return base, f"{base[:10]} (the merge base)", new
+    remedy = "; this clone is shallow: run `git fetch --unshallow`" * repository.is_shallow
+    raise InputError(f"{old} and {new} share no commit{remedy}")
 
 
 def rank_however_few(analysis: Analysis, level: str) -> Ranking:

@@ -77,3 +77,15 @@ def test_the_api_gives_numbers_with_gaps(released):
     assert frame.loc["Part01.step0", "cc"] - frame.loc["Part01.step0", "old_cc"] == 19
     assert frame["old_cc"].isna().sum() == 19
     assert frame["old_cc"].dtype == "Int64"
+
+
+def test_three_dots_show_only_what_the_branch_did(cli, released):
+    released.git("checkout", "--quiet", "-b", "topic", "v1.10")
+    released.commit({"app/part05.py": python_class("Part05", 5, 6)})
+    assert verdicts(cli("diff", "main...topic", released, *CSV)) == {"Part05": "worse"}
+    assert faultrank.diff("main...", path=released.path).name.tolist() == ["Part05"]
+    assert verdicts(cli("diff", "main..topic", released, *CSV))["Late"] == "gone"
+    assert "unknown revision 'mian'" in cli("diff", "mian...topic", released).refusal
+    released.git("checkout", "--quiet", "--orphan", "apart")
+    released.commit()
+    assert "share no commit" in cli("diff", "main...apart", released).refusal

@@ -122,6 +122,13 @@ class Repository:
         remedy = "; this clone is shallow: run `git fetch --unshallow --tags`" * self.is_shallow
         raise InputError(f"unknown revision {revision!r}: it names no commit{remedy}")
 
+    def merge_base(self, one: str, other: str) -> str | None:
+        """The commit at which two histories parted, if they share any."""
+        try:
+            return self.run("merge-base", one, other).decode().strip()
+        except GitError:
+            return None
+
     def ignores(self, path: str) -> bool:
         with self.start("check-ignore", "--quiet", "--", "./" + path) as job:
             return job.process.wait() == 0
