@@ -115,6 +115,9 @@ def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]
 
     level = wanted or "class"
     if size(level) >= FEWEST_ROWS:
+        if wanted is None and _has_only_structs(project) and size("function") >= FEWEST_ROWS:
+            why = "Most code lies outside classes, which have no methods, so functions are ranked"
+            return "function", [f"{why}: see --level."]
         return level, _note_on_code_outside_classes(project) if level == "class" else []
     found = counted(size(level), level) if size(level) else f"no {plural(level)}"
     if wanted is None and size("function") >= FEWEST_ROWS:
@@ -124,10 +127,21 @@ def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]
     raise InputError(f"too little to rank: found {found}, and it takes {FEWEST_ROWS}{remedy}")
 
 
+def _has_only_structs(project: Project) -> bool:
+    """As in C, where an order of classes would be one of lists of fields."""
+    has_methods = project.table("class")["wmc"].any()
+    return not has_methods and _share_outside_classes(project) >= _MUCH_OUTSIDE_CLASSES
+
+
+def _share_outside_classes(project: Project) -> float:
+    inside = project.table("class")["sloc"].sum()
+    return float(1 - inside / max(project.spans("file").sloc.sum(), 1))
+
+
 def _note_on_code_outside_classes(project: Project) -> list[str]:
     if needs_lizard(file.language for file in project.files):
         return ["Only C++ and Python have class rows: see --level function or --level file."]
-    outside = 1 - project.table("class")["sloc"].sum() / max(project.spans("file").sloc.sum(), 1)
+    outside = _share_outside_classes(project)
     if outside < _MUCH_OUTSIDE_CLASSES:
         return []
     return [

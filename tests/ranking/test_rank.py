@@ -75,3 +75,13 @@ def test_unbalanced_file_is_named_and_the_rest_ranked(project, cli):
     assert "app/broken.cc: " in outcome.err
     with pytest.warns(faultrank.SourceWarning, match="app/broken.cc"):
         faultrank.metrics(project.path)
+
+
+def test_c_project_gets_its_functions_ranked_and_not_its_structs(repo, cli):
+    structs = "struct point { int x; };\nstruct size { int w, h; };\n"
+    functions = "int one() { return 1; }\nint sign(int x) { return x < 0 ? -1 : x > 0; }\n"
+    repo.commit({"a.c": structs + functions})
+    outcome = cli("rank", repo, "--format=csv")
+    assert outcome.column("name") == ["sign", "one"]
+    assert "functions are ranked: see --level" in outcome.err
+    assert cli("rank", repo, "--level=class", "--format=csv").column("name") == ["size", "point"]
