@@ -112,9 +112,10 @@ class Backtest:
     def _why_inconclusive(self) -> str:
         if all(release.fixed == release.classes for release in self.releases):
             return f"By {self.source} every class was later fixed, so no order can beat another."
-        fixed = counted(sum(release.fixed for release in self.releases), "class")
+        if not self.scored:
+            return f"Too few fixes to tell: by {self.source}, no release can be scored."
+        fixed = sum(release.fixed for release in self.scored)
         return (
-            f"Too few fixes to tell: {self.source} gave {fixed} fixed after "
-            f"{counted(len(self.releases), 'release')}, and it takes {FEWEST_FIXED_IN_ALL}, "
-            f"in releases that have at least {FEWEST_FIXED_IN_A_RELEASE} each."
+            f"Too few fixes to tell: {fixed} classes were fixed after "
+            f"{counted(len(self.scored), 'scored release')}, and it takes {FEWEST_FIXED_IN_ALL}."
         )

@@ -91,3 +91,8 @@ def test_the_repository_is_left_as_it_was(history, cli):
     cold, warm = cli("backtest", history, "--jobs", "1"), cli("backtest", history)
     assert (cold.code, cold) == (0, warm)
     assert state() == before
+
+
+def test_shortfall_is_counted_in_the_scored_releases(released, cli):
+    change(released, [1, 2, 3, 4])
+    assert "4 classes were fixed after 1 scored release, and" in cli("backtest", released).out
