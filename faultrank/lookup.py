@@ -33,9 +33,13 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
             if rows:
                 candidates = listed([_describe(table, row) for row in rows], _MOST_CANDIDATES)
                 raise InputError(f"{query!r} is ambiguous; give one's path:line: {candidates}")
+    for level in levels:
+        if len(rows := _reexported(project.table(level), query)) == 1:
+            return level, rows[0]
     close = list(dict.fromkeys(_close_names(project, query, levels)))
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
-    raise InputError(f"no {' or '.join(levels)} is named {query!r} in the files read{hint}")
+    kinds = " or ".join(filter(None, [", ".join(levels[:-1]), levels[-1]]))
+    raise InputError(f"no {kinds} is named {query!r} in the files read{hint}")
 
 
 def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:
@@ -52,6 +56,14 @@ def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:
         )
         if any(("/" + spelling).endswith(endings) for spelling in _spellings(name, path, line))
     ]
+
+
+def _reexported(table: Table, query: str) -> list[int]:
+    """Rows for `trio.CancelScope`, which users import from a package above its module."""
+    package, _, wanted = query.rpartition(".")
+    folder = f"/{package.replace('.', '/')}/"
+    rows = enumerate(zip(table["name"], table["path"], strict=True))
+    return [row for row, (name, path) in rows if name == wanted and folder in f"/{path}"]
 
 
 def _spellings(name: str, path: str, line: int) -> tuple[str, ...]:

@@ -84,3 +84,10 @@ def test_ambiguous_or_mistyped_name_lists_the_candidates(shop, cli):
     assert "shop::Cart (shop/cart.h:3)" in refusal
     assert "web::Cart (web/cart.h:1)" in refusal
     assert "did you mean shop::Till?" in cli("explain", "Tilll", shop).refusal
+
+
+def test_python_class_is_found_by_the_package_that_exports_it(repo, cli):
+    scope = "class Scope: ...\n"
+    repo.commit({"src/trio/_core/_run.py": scope, "tools/gen.py": scope})
+    assert faultrank.explain("trio.Scope", repo.path).path == "src/trio/_core/_run.py"
+    assert "no class, function or file is named" in cli("explain", "duo.Scope", repo).refusal
