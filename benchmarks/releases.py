@@ -8,68 +8,22 @@ faultrank reads, already written to disk.
 
 import os
 import shutil
-import subprocess
-import sys
-import time
-from collections import Counter, defaultdict
-from contextlib import suppress
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import click
 
+from benchmarks.cost import FAULTRANK, Cost, run
+from benchmarks.speed.inputs import copy_for_peers, megabytes, read_sources
 from faultrank.settings import load_settings
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.releases import Release, find_releases
 from faultrank_extractor.sources.selection import select
 from faultrank_extractor.sources.snapshots import Entry, repository_of, take_snapshot
 
-_SECONDS_BETWEEN_SAMPLES = 0.25
 _REPEATS = 3
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float  # the peak, over all of its processes together
-
-    def __str__(self) -> str:
-        return f"{self.wall:.1f} s wall, {self.cpu:.1f} s CPU, {self.megabytes:,.0f} MB"
-
-
-def run(command: list[str], cache: Path) -> Cost:
-    before, started, peak = os.times(), time.perf_counter(), 0
-    variables = os.environ | {"FAULTRANK_CACHE_DIR": str(cache)}
-    with subprocess.Popen(
-        command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        while process.returncode is None:
-            peak = max(peak, resident_bytes(process.pid))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_BETWEEN_SAMPLES)
-    wall, after = time.perf_counter() - started, os.times()
-    if process.returncode:
-        raise click.ClickException(f"exit {process.returncode} from: {' '.join(command)}")
-    cpu = (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
-    return Cost(wall, cpu, peak / 1e6)
-
-
-def resident_bytes(pid: int) -> int:
-    """Of a process and its descendants, git included. Shared pages count in each."""
-    children, pages = defaultdict(list), {}
-    for file in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):  # it has just ended
-            fields = file.read_bytes().rpartition(b")")[2].split()
-            children[int(fields[1])].append(int(file.parent.name))
-            pages[int(file.parent.name)] = int(fields[21])
-    family = [pid]
-    for member in family:
-        family += children[member]
-    return sum(pages.get(member, 0) for member in family) * os.sysconf("SC_PAGE_SIZE")
 
 
 def files_of(location: Location, release: Release) -> dict[Entry, str]:
@@ -87,19 +41,12 @@ def count_bytes(location: Location, releases: list[Release]) -> tuple[int, int]:
     return sum(size * count for size, count in zip(sizes, uses.values(), strict=True)), sum(sizes)
 
 
-def time_bca(location: Location, release: Release, scratch: Path) -> tuple[Cost, int]:
-    files, size = files_of(location, release), 0
-    contents = take_snapshot(location, release.commit).read(list(files))
-    folder = scratch / "files"
-    folder.mkdir()
-    for number, (language, content) in enumerate(zip(files.values(), contents, strict=True)):
-        if isinstance(content, bytes):  # under an extension that bca knows, which .icc is not
-            size += (folder / f"{number}.{'py' if language == 'python' else 'cpp'}").write_bytes(
-                content
-            )
+def time_bca(checkout: str, release: Release, scratch: Path) -> tuple[Cost, float]:
+    sources, folder = read_sources(checkout, release.commit), scratch / "files"
+    copy_for_peers(sources, folder)
     cost = run(["bca", "metrics", "--no-skip-generated", "-O", "json", str(folder)], scratch)
     shutil.rmtree(folder)
-    return cost, size
+    return cost, megabytes(sources)
 
 
 @click.command(help=__doc__)
@@ -119,7 +66,7 @@ def main(checkout: str, last: int | None, sample: int) -> None:
 
         def faultrank(chosen: list[Release], cache: str) -> Cost:
             tags = [f"--tags={release.tag}" for release in chosen]
-            command = [sys.executable, "-m", "faultrank", "metrics", checkout, "--releases", *tags]
+            command = [*FAULTRANK, "metrics", checkout, "--releases", *tags]
             return run([*command, "--format", "csv"], scratch / cache)
 
         cold = faultrank(releases, "all")
@@ -127,8 +74,8 @@ def main(checkout: str, last: int | None, sample: int) -> None:
         print(f"faultrank, warm: {faultrank(releases, 'all')}", flush=True)
 
         picks = {len(releases) * (2 * n + 1) // (2 * sample) for n in range(sample)}
-        timed = [time_bca(location, releases[at], scratch) for at in sorted(picks)]
-        scale = total / sum(size for _, size in timed)
+        timed = [time_bca(checkout, releases[at], scratch) for at in sorted(picks)]
+        scale = total / 1e6 / sum(size for _, size in timed)
         wall, cpu = (scale * sum(cost[field] for cost, _ in timed) for field in (0, 1))
         print(f"bca, scaled from {len(timed)} tags: {wall:.1f} s wall, {cpu:.1f} s CPU")
         print(f"bca / faultrank cold: {wall / cold.wall:.1f} wall, {cpu / cold.cpu:.1f} CPU")
