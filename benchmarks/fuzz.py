@@ -1,4 +1,4 @@
-"""python benchmarks/fuzz.py cpp|python CORPUS_FOLDER [-max_total_time=SECONDS]
+"""python -m benchmarks.fuzz cpp|python CORPUS_FOLDER [-max_total_time=SECONDS]
 
 Fuzz a front end and its linker with atheris. Form feeds cut an input into files.
 """

@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from benchmarks.papers.tables import show
 from faultrank.tables.table import Table, load_table
 from faultrank_predictor.clami import fit_clami
 from faultrank_predictor.classifiers import CLASSIFIERS, STAND_INS, learner_for
@@ -20,7 +21,6 @@ from faultrank_predictor.measures import measure
 from faultrank_predictor.missing import fill_missing
 from faultrank_predictor.supervised import held_out
 from faultrank_predictor.thresholds import CUTOFFS
-from tables import show
 
 COLUMNS = ["agreement with own labels", "kappa of that agreement", "accuracy on real defects"]
 

@@ -6,12 +6,12 @@ docs/backtest.md has the command that exports the table.
 import argparse
 
 import pandas as pd
-from clami import COLUMNS, trials
 
 import faultrank
+from benchmarks.papers.clami import COLUMNS, trials
+from benchmarks.papers.tables import show
 from faultrank.tables.table import load_table
 from faultrank_predictor.classifiers import STAND_INS
-from tables import show
 
 MEASURES = ["accuracy", "precision", "recall", "kappa", "auc"]
 

@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from tables import find_tables, show, with_means
-
 import faultrank
+from benchmarks.papers.tables import find_tables, show, with_means
 
 TABLES = [
     *("JM1", "KC3", "MC1", "MC2", "MW1", "PC1", "PC2", "PC3", "PC4", "PC5", "cm1", "kc2"),

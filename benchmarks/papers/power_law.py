@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 import pandas as pd
-from tables import find_tables, show, with_means
 
 import faultrank
+from benchmarks.papers.tables import find_tables, show, with_means
 from faultrank.tables.table import load_table
 from faultrank_predictor.powerlaw import fit_curve
 

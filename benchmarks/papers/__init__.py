@@ -1,0 +1,1 @@
+"""Reruns of the studies that the predictors come from."""
