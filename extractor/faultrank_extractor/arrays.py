@@ -44,6 +44,7 @@ def find_among(values: Ints, members: Ints) -> tuple[Ints, Ints]:
 
 def covered(starts: Ints, stops: Ints, length: int) -> Flags:
     """Which positions lie in any of the ranges. These are sorted by start, and may overlap."""
+    # The edges of stretches that are outside and inside by turns, which one `repeat` then paints.
     reach = np.maximum.accumulate(np.maximum(starts, stops))
     edges = np.zeros(2 * len(starts) + 2, dtype=np.int64)
     edges[2:-1:2] = reach

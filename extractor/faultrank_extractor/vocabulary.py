@@ -11,6 +11,7 @@ import numpy as np
 from faultrank_extractor.arrays import Ints, ints, run_starts
 
 ROLE_BITS = 6
+# With the roles and 18 bits for a group, this fills the 63 bits of a positive int64.
 SYMBOL_BITS = 39
 ENTRY_BITS = SYMBOL_BITS + ROLE_BITS
 ENTRY_MASK = (1 << ENTRY_BITS) - 1
@@ -30,6 +31,7 @@ _MULTIPLIER = 0x2545F4914F6CDD1D
 
 def words_at(text: bytes, start: Ints, size: Ints | int) -> Ints:
     """Up to eight bytes of the padded text from each start, as one integer."""
+    # A stride of one byte makes overlapping words, so nothing is copied or aligned.
     every_offset: Ints = np.ndarray(len(text) - 7, "<i8", text, strides=(1,))
     words: Ints = every_offset[start] & _LOW_BYTES.take(size, mode="clip")
     return words
@@ -39,8 +41,10 @@ def hash_tokens(text: bytes, start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """Each token's symbol, and the bits that are set in any of its lower-case bytes."""
     size = end - start
     words = words_at(text, start, size)
+    # A lower-case letter has both 0x40 and 0x20 set; a capital, a digit or `_` lacks one.
     lower_case = words & (words >> 1)
 
+    # A longer token adds its further words, each mixed with its offset so that order counts.
     long = np.flatnonzero(size > 8)
     tails = (size.take(long) - 1) >> 3
     first_tail = np.cumsum(tails) - tails

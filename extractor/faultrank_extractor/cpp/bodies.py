@@ -9,7 +9,9 @@ from faultrank_extractor.cpp.context import Declarations, sorted_pairs
 
 # `&&` that declares a reference, where the token before it does not already show that.
 _REFERENCE = re.compile(rb"A(?:(?=[>G,);{]|_[^)]|n=|\[[n,]*\][=:])|(?<=[;{}][nM]A)(?=n\{))")
+# `for (Item&& item : items)`
 _RANGE_REFERENCE = re.compile(rb"l\([q/nM<>G,t*s]{1,99}A(?=n:)")
+# The `](` of `[&](Item&& item) {`.
 _LAMBDA_PARAMETERS = re.compile(rb"\](?:<[cnMs,_t]*>)?\((?=[^;{}]{1,200}?\)[sa]*[{-])")
 
 

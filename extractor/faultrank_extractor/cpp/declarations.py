@@ -19,6 +19,7 @@ from faultrank_extractor.facts import Alias, Scope
 from faultrank_extractor.reading.tokens import Tokens
 
 _MAX_BRACES_IN_HEAD = 8
+# `struct Name {` or `class Name : Base {`, but no `enum class`; or a `using namespace`.
 _LOCAL_CLASS = re.compile(rb"[cu](?<!e.)[nM]{0,2}f?(?:\{|:[^;{}]{1,99}\{)|UN")
 
 

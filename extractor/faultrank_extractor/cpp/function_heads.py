@@ -10,9 +10,11 @@ _MAX_CANDIDATES = 32  # for a function's name: what stands before those is a tab
 _DECLARATOR = re.compile(r"(?P<name>~?[nM]|o)\(\)")
 _AFTER_DECLARATOR = re.compile(r"=|(?<=[)yM]):(?=/?[nM].*\{)")  # a value, or a list of initialisers
 _OWNER = re.compile(rf"{QUALIFIER}\Z")
+# What may end a function's head: `-> T`, `requires`, initialisers, `try`, or `= 0` and its like.
 _ENDING = r"(?:[-R:].*|y(?::.*)?|=[0DXM])?[;{]"
 _TAIL = re.compile(rf"(?:[q&Af]|{MACRO_CALL})*{_ENDING}")
 _TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
+# A type ends what stands before the name. A macro call's `)` is no type.
 _HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
 _ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
 _OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")

@@ -14,7 +14,9 @@ from faultrank_extractor.cpp.plain_head import Offsets, PlainHead
 
 MAX_HEAD = 5000  # longer ones are data or macro tables
 
+# Calls such as `Q_OBJECT` end in no semicolon, so they run into the next declaration's head.
 _LEADING_MACROS = re.compile(rf"(?:{MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
+# `public:`, `public slots:` or `signals:`, but not a bit field's `flag : 1`.
 _LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{MACRO_CALL})*[nM]:(?!0|[nM];)")
 _PATH = r"/?(?:[nM]/T?)*[nM]"
 

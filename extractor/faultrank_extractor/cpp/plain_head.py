@@ -4,6 +4,7 @@ import re
 
 Offsets = tuple[int, ...]
 
+# Array bounds, attributes, and the condition of `explicit(...)`.
 _NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
 _OPERATOR = re.compile(r"O(?:\(\)(?=[(<>G,])|[^(;{]|(?<=d)\(\))+")
 _ANGLE = re.compile(r"<(?<=[nMTK]<)|[>G]")

@@ -23,6 +23,7 @@ _DIRECTIVE = re.compile(
 )
 _NEVER = re.compile(rb"[\s(]*(?:0|false)[\s)]*(?:$|&&[^|]*$)")
 _ALWAYS = re.compile(rb"[\s(]*(?:1|true)[\s)]*$")
+# The only macro bodies that linking needs: those that open or close a block, or are a name.
 _NAMESPACE_MACRO = re.compile(
     rb"""(?:\([\w\s,]*\))? [\s\\]++ (?: [^;]{0,400} \bnamespace\b .{0,400} | \} [^{]{0,400}
       | (?: export | extern \s* "C\+*" ) [\s\\]* \{ \s*

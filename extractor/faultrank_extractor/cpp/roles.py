@@ -19,6 +19,7 @@ from faultrank_extractor.vocabulary import (
     symbols_of,
 )
 
+# The `<int>` of the call `make<int>(3)`, and of the variable `vector<int> sizes(3)`.
 _TEMPLATE_ARGUMENTS = re.compile(rb"<(?<=[nM]<)[nMtqs/*&,0_<>G]{0,99}?[>G](?=\(|[nM]\()")
 _STD = symbols_of(["std"])[0]
 

@@ -19,6 +19,7 @@ def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
     """The rows of each distinct pair of a user and the class that it uses, in order."""
     count = len(members.classes)
     row_of = members.row.data
+    # A pair is packed into one integer, so that a sort finds the distinct ones.
     pairs = [user.row * count + base.row for user in members.classes for base in user.bases]
     for linker in linkers:
         pairs += [

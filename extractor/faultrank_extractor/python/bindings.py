@@ -12,6 +12,7 @@ from faultrank_extractor.reading.tokens import NAMES, Tokens
 
 _IMPORT = re.compile(rb"(?:F([._nM]+))?I")
 _IMPORTED = re.compile(rb"([nM](?:\.[nM])*|\*)(?:A([nM]))?")
+# `Base = models.Model`, perhaps with an annotation or a subscript.
 _RENAMING = re.compile(rb"[nM](?::[nM.,\[\]]+)?=([nM](?:\.[nM])*)(?:\[[^=]*\])?;?")
 
 

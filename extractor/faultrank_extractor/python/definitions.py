@@ -12,6 +12,7 @@ from faultrank_extractor.reading.structure import UnitList
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 
 _DOTTED_NAME = re.compile(rb"[nM](?:\.[nM])*")
+# Innermost brackets and a lambda's parameters, whose commas part no parameters of ours.
 _INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^L:()\[\]{}]*:")
 _NO_RECEIVER = -1
 

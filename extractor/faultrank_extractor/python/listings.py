@@ -11,6 +11,7 @@ from faultrank_extractor.reading.tokens import Tokens
 from faultrank_extractor.vocabulary import symbols_of
 
 _ALL, _SLOTS = symbols_of(["__all__", "__slots__"])
+# A name that is given nothing but strings, as in `__all__ += ["a", "b"]`.
 _LISTING = re.compile(rb'n(?::[nM.,_\[\]]+)?[=%][(\[{]?([",:]*)[)\]}]?;?')
 _ITEM = re.compile(rb'(?<![:"])"')  # a dictionary's values are not names
 

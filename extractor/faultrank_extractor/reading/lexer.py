@@ -116,6 +116,7 @@ class Lexer:
         triple = (three_bytes == self._triples[:, None]).any(axis=0)
         operator = triple | self._pairs.take(three_bytes & 0xFFFF)
         at, triple = at[operator], triple[operator]
+        # In a run of signs such as `--=`, no operator begins inside the one before it.
         free = np.ones(len(at), dtype=np.bool_)
         free[1:] = at[1:] >= at[:-1] + 2 + triple[:-1]
         joined[at[free] + 1] = True
@@ -126,6 +127,7 @@ class Lexer:
 def _join_numbers(text: Bytes, start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """Make one token of the pieces that `1.5e-3` was cut into."""
     first = text.take(start)
+    # Bytes wrap around below zero, so one comparison tests a range; `| 32` folds letter case.
     digit, dot = first - np.uint8(ord("0")) < 10, first == ord(".")
     letter = (first | 32) - np.uint8(ord("a")) < 26
     touches = start[1:] == end[:-1]

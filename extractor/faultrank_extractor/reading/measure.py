@@ -88,6 +88,7 @@ def _count_tokens(structure: Structure, counts: Ints) -> Ints:
     """Fill in the Halstead counts, and return the vocabulary entries of all units in order."""
     tokens, units = structure.tokens, len(structure.units)
     is_operand = tokens.are(OPERANDS).view(np.uint8)
+    # One sort groups the tokens by unit and symbol. Those that do not count sort first, as -1.
     keys = structure.unit_of << ENTRY_BITS
     keys |= tokens.symbol << ROLE_BITS
     keys |= (structure.roles | OPERAND) * is_operand
