@@ -30,7 +30,7 @@ def distinct(values: Ints) -> Ints:
 def find_among(values: Ints, members: Ints) -> tuple[Ints, Ints]:
     """The positions of the values that are among the sorted members, and the members' positions.
 
-    Both are hashes in their low bits, so a bitmap turns most values away before the search.
+    A bitmap of their low bits turns most values away before the search.
     """
     mask = (1 << (16 * len(members)).bit_length()) - 1
     bitmap = np.zeros(mask + 1, dtype=np.bool_)
@@ -40,6 +40,13 @@ def find_among(values: Ints, members: Ints) -> tuple[Ints, Ints]:
     slots = np.minimum(np.searchsorted(members, wanted), len(members) - 1)
     found = members.take(slots) == wanted
     return likely[found], slots[found]
+
+
+def are_among(values: Ints, members: Ints) -> Flags:
+    """As `np.isin`, which is slower and takes long to import."""
+    found = np.zeros(len(values), dtype=np.bool_)
+    found[find_among(values, np.sort(members))[0]] = True
+    return found
 
 
 def covered(starts: Ints, stops: Ints, length: int) -> Flags:

@@ -1,14 +1,13 @@
 """Source bytes in, facts out: the work that is spread over processes and cached."""
 
 from bisect import bisect_left
+from importlib import import_module
 from itertools import accumulate
 from typing import Protocol
 
 from faultrank_extractor import facts
-from faultrank_extractor.cpp import front_end as cpp
 from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.limits import MAX_FILE_BYTES, LimitError
-from faultrank_extractor.python import front_end as python
 from faultrank_extractor.reading.batch import Batch
 from faultrank_extractor.reading.comments import read_comments
 from faultrank_extractor.reading.measure import measure
@@ -21,16 +20,14 @@ class FrontEnd(Protocol):
     def find_structure(self, batch: Batch) -> Structure: ...
 
 
-_FRONT_ENDS: dict[str, FrontEnd] = {"cpp": cpp, "python": python}
-
-
 def read_batch(language: str, sources: list[bytes]) -> list[bytes]:
     """Each source's encoded facts. These never depend on the other sources."""
     return [facts.encode(found) for found in read_sources(language, sources)]
 
 
 def read_sources(language: str, sources: list[bytes]) -> list[FileFacts]:
-    return read_with(_FRONT_ENDS[language], sources)
+    # Each language is a package of that name, imported only for a project that has it.
+    return read_with(import_module(f"faultrank_extractor.{language}.front_end"), sources)
 
 
 def read_with(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]:

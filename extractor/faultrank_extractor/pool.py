@@ -29,6 +29,9 @@ class Pool:
         self._jobs = jobs or min(_usable_cores(), _MAX_DEFAULT_WORKERS)
         self._executor = executor
         self._owns_executor = executor is None
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise each
+        # batch's arrays would come fresh from the kernel, at a page fault for every 4 kB.
+        bytes(30 << 20)
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank_extractor.arrays import Ints, ints
-from faultrank_extractor.facts import Count, FileFacts
+from faultrank_extractor.facts import Count, FileFacts, FunctionFacts
 
 Integer = TypeVar("Integer", np.int32, np.int64)
 
@@ -36,6 +36,10 @@ class UnitTable:
 
     def __len__(self) -> int:
         return len(self.file)
+
+    @cached_property
+    def function_at(self) -> dict[int, FunctionFacts]:
+        return dict(zip(self.function_units.tolist(), self.functions, strict=True))
 
     @cached_property
     def vocabulary(self) -> Ints:

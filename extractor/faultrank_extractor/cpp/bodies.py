@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from faultrank_extractor.arrays import Flags, Ints, covered, ints, lie_within
+from faultrank_extractor.arrays import Flags, Ints, are_among, covered, ints, lie_within
 from faultrank_extractor.cpp.context import Declarations, sorted_pairs
 
 # `&&` that declares a reference, where the token before it does not already show that.
@@ -59,7 +59,7 @@ class Bodies:
         lambdas = tokens.matches(_LAMBDA_PARAMETERS)[1]
         in_parameters = lie_within(found, lambdas, self._partner[lambdas])
         return tokens.at(found, "A") & (
-            tokens.at(found - 1, "tq") | in_parameters | np.isin(found, declared)
+            tokens.at(found - 1, "tq") | in_parameters | are_among(found, declared)
         )
 
     def control_blocks(self) -> tuple[Ints, Ints]:
@@ -89,7 +89,7 @@ class Bodies:
         ends = tokens.where(";")
         is_own = ~lie_within(ends, loops, self._partner[loops + 1]) & ~tokens.at(ends - 1, ";{")
         is_own &= ~self._repeat(ends)
-        after_function = np.isin(ends - 1, self._declared.functions[3::4])
+        after_function = are_among(ends - 1, ints(self._declared.functions[3::4]))
         labels = self._inside_where("kD")
         parts = ends[is_own & ~after_function], control_keywords, labels, self.names
         return np.concatenate(parts)

@@ -116,16 +116,12 @@ class CppLinker(Linker):
     def _holder(self, unit: int, scope: int) -> Node:
         """The node whose members are what is declared directly in a unit."""
         if unit not in self._nodes:
-            function = self._function_at.get(unit) if self._parent_of[unit] != unit else None
+            function = self.units.function_at.get(unit) if self._parent_of[unit] != unit else None
             if not function:
                 return self._scopes[self._file_of[unit]][scope]
             name = self.function_name(unit, function)
             self._nodes[unit] = Node(name, self._around(unit, function), self._file_of[unit])
         return self._nodes[unit]
-
-    @cached_property
-    def _function_at(self) -> dict[int, FunctionFacts]:
-        return dict(zip(self.units.function_units.tolist(), self.units.functions, strict=True))
 
     def _around(self, unit: int, function: FunctionFacts) -> Node:
         """The class or namespace that a function belongs to, as far as it is known."""
@@ -217,7 +213,7 @@ class CppLinker(Linker):
         stand_in[list(self._nodes)] = list(self._nodes)
 
     def classes_named(self, unit: int, name: str) -> list[LinkedClass]:
-        where = self._nodes.get(unit) or self._place(unit, self._function_at[unit])
+        where = self._nodes.get(unit) or self._place(unit, self.units.function_at[unit])
         path = self._names.walk(self._file_of[unit], where, name)[0]
         return [node.linked for node in path if node.linked]
 

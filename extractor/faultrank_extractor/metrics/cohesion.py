@@ -1,10 +1,11 @@
 """How far a class's methods work on the same fields."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, distinct, find_among, ints
+from faultrank_extractor.arrays import Ints, distinct, find_among, ints, run_starts
 from faultrank_extractor.metrics.basic import Columns, ratio
 from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.vocabulary import FIELD, MEMBER, SYMBOL_BITS
@@ -38,19 +39,16 @@ class Cohesion:
 
     def _count_sharing_pairs(self) -> Ints:
         """A set of a class's methods is an integer, with a bit for each method seen so far."""
-        rows = self._members.method_rows.tolist()
         seen = [0] * len(self._members.classes)
         sharing = [0] * len(self._members.classes)
         users = [0] * len(self._field_rows)
         fields, to_come = self._fields.tolist(), np.bincount(self._fields).tolist()
-        methods, starts, counts = np.unique(self._methods, return_index=True, return_counts=True)
-        for method, start, count in zip(
-            methods.tolist(), starts.tolist(), counts.tolist(), strict=True
-        ):
-            row = rows[method]
+        starts = np.flatnonzero(run_starts(self._methods))
+        rows = self._members.method_rows[self._methods[starts]].tolist()
+        for row, (start, stop) in zip(rows, pairwise([*starts.tolist(), len(fields)]), strict=True):
             bit, earlier = 1 << seen[row], 0
             seen[row] += 1
-            for field in fields[start : start + count]:
+            for field in fields[start:stop]:
                 earlier |= users[field]
                 to_come[field] -= 1
                 users[field] = users[field] | bit if to_come[field] else 0  # frees a large set

@@ -1,18 +1,15 @@
 """Which classes use which, and how many names a class calls."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, distinct, find_among, ints
+from faultrank_extractor.arrays import Ints, are_among, distinct, find_among, ints
 from faultrank_extractor.linking import Linker
 from faultrank_extractor.metrics.basic import Columns
 from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, ROLE_BITS, SYMBOL_BITS, symbols_of
-
-_SEPARATOR = re.compile(r"::|\.")
 
 
 def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
@@ -41,7 +38,7 @@ def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, 
     units = members.units
     stand_in = np.arange(len(units))
     linker.share_lookups(stand_in)
-    stand_in[(members.row < 0) | ~np.isin(units.file, linker.files)] = -1
+    stand_in[(members.row < 0) | ~are_among(units.file, ints(linker.files))] = -1
 
     words = sorted(linker.class_words())
     symbols = symbols_of(words)
@@ -57,7 +54,9 @@ def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, 
     known, stand_in_of = set(words), stand_in.data
     names = {name for file in linker.files for _, name in units.files[file].facts.references}
     promising = {
-        name for name in names if not known.isdisjoint(_SEPARATOR.split(name)[1:] or [name])
+        name
+        for name in names
+        if not known.isdisjoint(name.replace("::", ".").split(".")[1:] or [name])
     }
     qualified = dict.fromkeys(
         (stand_in_of[units.tops[file] + unit], name)
@@ -83,7 +82,7 @@ def count_outside_calls(members: Membership, linkers: list[Linker]) -> Ints:
     in_method = members.method[unit] < len(members.methods)
     for linker in linkers:
         false = find_among(symbol, distinct(symbols_of(linker.false_calls())))[0]
-        in_method[false[np.isin(members.units.file[unit[false]], linker.files)]] = False
+        in_method[false[are_among(members.units.file[unit[false]], ints(linker.files))]] = False
     called = distinct(members.row[unit[in_method]] << SYMBOL_BITS | symbol[in_method])
-    outside = np.delete(called, find_among(called, members.symbols(METHOD))[0])
+    outside = called[~are_among(called, members.symbols(METHOD))]
     return np.bincount(outside >> SYMBOL_BITS, minlength=len(members.classes))

@@ -14,16 +14,15 @@ def inheritance(classes: list[LinkedClass]) -> Columns:
 
 def _depths(classes: list[LinkedClass]) -> list[int]:
     """A depth-first walk with its own stack, since chains can be long and can even be cycles."""
-    depths = [0] * len(classes)
+    depths = [int(linked.has_outside_base and not linked.bases) for linked in classes]
     seen = [False] * len(classes)
-    stack = [(linked, False) for linked in reversed(classes)]
+    stack = [(linked, False) for linked in reversed(classes) if linked.bases]
     while stack:
         linked, bases_are_done = stack.pop()
         if bases_are_done:
-            through_bases = [depths[base.row] + 1 for base in linked.bases]
-            depths[linked.row] = max(through_bases, default=int(linked.has_outside_base))
+            depths[linked.row] = 1 + max([depths[base.row] for base in linked.bases])
         elif not seen[linked.row]:
             seen[linked.row] = True
             stack.append((linked, True))
-            stack += [(base, False) for base in linked.bases]
+            stack += [(base, False) for base in linked.bases if base.bases and not seen[base.row]]
     return depths

@@ -9,8 +9,8 @@ from faultrank_extractor.arrays import (
     Bytes,
     Flags,
     Ints,
+    are_among,
     distinct,
-    find_among,
     inherit,
     ints,
     run_starts,
@@ -78,9 +78,7 @@ class Membership:
     def mean_members(self, entries: Ints) -> Flags:
         """Which entries name a field or method of their own class, and so nothing further out."""
         keys = self.row[self.unit_of(entries)] << ENTRY_BITS | self.units.vocabulary[entries]
-        is_member = np.zeros(len(entries), dtype=np.bool_)
-        is_member[find_among(keys >> ROLE_BITS, self.symbols(FIELD | METHOD))[0]] = True
-        return is_member & (keys & MEMBER > 0)
+        return (keys & MEMBER > 0) & are_among(keys >> ROLE_BITS, self.symbols(FIELD | METHOD))
 
     def mentions(self, role: int) -> tuple[Ints, Ints]:
         """The unit and symbol of each vocabulary entry that has a role."""

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints
+from faultrank_extractor.arrays import Ints, are_among
 from faultrank_extractor.python.layout import Layout
 from faultrank_extractor.reading.tokens import NAMES, Tokens
 
 
 def decisions(tokens: Tokens, layout: Layout) -> Ints:
-    is_decision = tokens.are("ifwx|").copy()
+    is_decision = tokens.are("ifwx|")
     cases, ends = layout.lines[layout.cases], layout.pattern_ends
     catches_all = tokens.at(cases + 1, NAMES) & (ends == cases + 2) & tokens.at(ends, ":")
     is_decision[cases[~catches_all]] = True
@@ -18,7 +18,7 @@ def decisions(tokens: Tokens, layout: Layout) -> Ints:
 
 def control_blocks(tokens: Tokens, layout: Layout) -> tuple[Ints, Ints]:
     """The first and last token of each. A `match` and its cases are one level."""
-    lines = np.setdiff1d(layout.headers, layout.cases, assume_unique=True)
+    lines = layout.headers[~are_among(layout.headers, layout.cases)]
     firsts = layout.lines[lines]
     lines = lines[~tokens.at(firsts + tokens.at(firsts, "a"), "cd")]
     return layout.lines[lines], layout.block_lasts(lines)

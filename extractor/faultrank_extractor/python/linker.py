@@ -17,7 +17,7 @@ class PythonLinker(Linker):
         self._modules = Modules(sources, self.root_name, self.nearest)
         self._names = Names(self.units, self._modules)
         self._parent_of = self.units.parent.data
-        self._dotted_names: dict[int, str] = {}  # by unit
+        self._renamed: list[tuple[int, str]] = []  # each scope and name that `as` or `=` binds
         for file in self.files:
             self._declare(file)
         for file, source in sources.items():
@@ -27,44 +27,48 @@ class PythonLinker(Linker):
 
     def _declare(self, file: int) -> None:
         facts, top = self.units.files[file].facts, self.units.tops[file]
-        names = [(c.unit, c.name) for c in facts.classes]
-        for unit, name in sorted(names + [(f.unit, f.name) for f in facts.functions]):
-            outer = self._dotted_names.get(self._parent_of[top + unit])
-            self._dotted_names[top + unit] = f"{outer}.{name}" if outer else name
+        bound = self._names.bound
         for written in facts.classes:
             unit = top + written.unit
             methods = written.public_methods, written.other_methods
-            linked = LinkedClass(self._dotted_names[unit], unit, *methods)
+            linked = LinkedClass(self._dotted_name(unit, written.name), unit, *methods)
             self.classes.append(linked)
             self._names.class_at[unit] = linked
-            self._names.classes[self._parent_of[unit], written.name].append(linked)
+            bound[self._parent_of[unit]][written.name].classes.append(linked)
         for alias in facts.aliases:
-            self._names.aliases[top + alias.unit, alias.name].append(alias)
+            bound[top + alias.unit][alias.name].aliases.append(alias)
+            if alias.target and not (alias.is_import and alias.target.endswith("." + alias.name)):
+                self._renamed.append((top + alias.unit, alias.name))
+
+    def _dotted_name(self, unit: int, name: str) -> str:
+        outer = self._parent_of[unit]
+        if outer in self._names.class_at:
+            return f"{self._names.class_at[outer].name}.{name}"
+        if self._parent_of[outer] == outer:
+            return name
+        return f"{self._dotted_name(outer, self.units.function_at[outer].name)}.{name}"
 
     def _link_bases(self, linked: LinkedClass, names: list[str]) -> None:
-        found = [self._names.base(linked, name) for name in names]
-        inside = [base for base in found if isinstance(base, LinkedClass) and base is not linked]
-        linked.bases = list(dict.fromkeys(inside))
-        linked.has_outside_base = len(inside) < len(found)
+        for name in names:
+            base = self._names.base(linked, name)
+            if not isinstance(base, LinkedClass) or base is linked:
+                linked.has_outside_base = True
+            elif base not in linked.bases:
+                linked.bases.append(base)
 
     def class_words(self) -> Iterable[str]:
         words = {linked.name.rpartition(".")[2] for linked in self.classes}
-        renamed = [
-            (scope, name)
-            for (scope, name), aliases in self._names.aliases.items()
-            if name not in words
-            and any(
-                a.target and not (a.is_import and a.target.endswith(f".{name}")) for a in aliases
-            )
-        ]
-        return words | {k[1] for k in renamed if isinstance(self._names.final(*k), LinkedClass)}
+        for scope, name in self._renamed:
+            if name not in words and isinstance(self._names.final(scope, name), LinkedClass):
+                words.add(name)
+        return words
 
     def share_lookups(self, stand_in: Ints) -> None:
         """A class's methods all see the same names, unless they bind some of their own."""
-        names = self._names
-        sees_as_siblings = np.isin(self.units.parent, list(names.class_at))
-        sees_as_siblings[list(names.class_at)] = False
-        sees_as_siblings[list({scope for scope, _ in (*names.classes, *names.aliases)})] = False
+        is_class = np.zeros(len(self.units), dtype=np.bool_)
+        is_class[list(self._names.class_at)] = True
+        sees_as_siblings = is_class[self.units.parent] & ~is_class
+        sees_as_siblings[list(self._names.bound)] = False
         methods = np.flatnonzero(sees_as_siblings)
         sibling = np.zeros(len(self.units), dtype=np.int64)
         sibling[self.units.parent[methods]] = methods
@@ -74,7 +78,7 @@ class PythonLinker(Linker):
         return [found for found in self._names.walk(unit, name) if isinstance(found, LinkedClass)]
 
     def function_name(self, unit: int, function: FunctionFacts) -> str:
-        return self._dotted_names[unit]
+        return self._dotted_name(unit, function.name)
 
     def imported_files(self, file: int) -> Iterable[int]:
         for target in self.units.files[file].facts.imports:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import Flags, Ints, distinct, find_among
+from faultrank_extractor.arrays import Flags, Ints, are_among
 from faultrank_extractor.facts import Alias
 from faultrank_extractor.python.layout import Layout
 from faultrank_extractor.python.targets import Targets
@@ -21,9 +21,8 @@ class Mentions:
         top, bound_top = units.top.take(unit_of.take(names)), units.top[unit_of[bound]]
         imports_all = np.zeros(len(units), dtype=np.bool_)
         imports_all[bound_top[tokens.at(bound, "*")]] = True
-        kept = imports_all.take(top)
-        kept[find_among(self._keys(top, names), distinct(self._keys(bound_top, bound)))[0]] = True
-        self._names = names[kept]
+        is_bound = are_among(self._keys(top, names), self._keys(bound_top, bound))
+        self._names = names.compress(is_bound | imports_all.take(top))
 
     def bare(self) -> Ints:
         """Those that are looked up: not a definition's name, nor a keyword argument's."""
@@ -33,7 +32,7 @@ class Mentions:
     def dotted(self) -> tuple[Ints, Ints]:
         """The first and last token of each `a.b.c` that begins with such a name."""
         first, last = qualified_names(self._tokens, ".")
-        kept = np.isin(first, self._names, kind="table") & ~self._tokens.at(first - 1, "I")
+        kept = are_among(first, self._names) & ~self._tokens.at(first - 1, "I")
         return first[kept], last[kept]
 
     def record_hiding(self, partner: Ints, layout: Layout, targets: Targets) -> None:
@@ -54,7 +53,7 @@ class Mentions:
         keys = self._keys(unit, names)
         # In `def f(date: date)`, and after `global date`, the class is still meant.
         spared = keys[in_signature & ~binds | tokens.at(keyword, "g")]
-        hides = np.flatnonzero(binds & ~units.is_class[unit] & ~np.isin(keys, spared))
+        hides = np.flatnonzero(binds & ~units.is_class[unit] & ~are_among(keys, spared))
         hides = hides[np.unique(keys[hides], return_index=True)[1]]
         for name, facts, own_unit in units.places(tokens, names[hides], unit[hides]):
             facts.aliases.append(Alias(own_unit, 0, tokens.word(name), ""))

@@ -62,7 +62,7 @@ class Modules:
         # A folder that is no package counts only if a module inside it is asked for.
         real = [home for home in found if found[home][0] in self.file_of]
         if homes := real or (list(found) if len(parts) == 1 else []):
-            return found[self._nearest(file, homes)]
+            return found[self._nearest(file, homes) if homes[1:] else homes[0]]
         if self._is_implicit_relative(file, parts[0]):
             return self._descend((*folder, parts[0]), parts[1:])
         return None
@@ -103,6 +103,8 @@ class Modules:
         }
 
     def _descend(self, module: Module, parts: list[str]) -> tuple[Module, list[str]]:
-        while parts and (*module, parts[0]) in self._known:
-            module, parts = (*module, parts[0]), parts[1:]
-        return module, parts
+        for depth, part in enumerate(parts):
+            if (inner := (*module, part)) not in self._known:
+                return module, parts[depth:]
+            module = inner
+        return module, []

@@ -1,5 +1,6 @@
 """Python's name lookup, through scopes, imports, re-exports and bases."""
 
+import sys
 from bisect import bisect_right
 from collections import defaultdict
 from operator import attrgetter
@@ -11,9 +12,20 @@ from faultrank_extractor.python.modules import Module, Modules
 from faultrank_extractor.units import UnitTable
 
 Meaning = LinkedClass | Module
-Key = tuple[int, str]  # a scope's unit, and a name
 _MAX_ALIAS_CHAIN = 50
 _unit = attrgetter("unit")
+
+
+class Binding:
+    """All that one scope binds one name to."""
+
+    __slots__ = ("aliases", "classes", "is_followed", "meaning")
+
+    def __init__(self) -> None:
+        self.classes: list[LinkedClass] = []
+        self.aliases: list[Alias] = []
+        self.is_followed = False
+        self.meaning: Meaning | None = None  # of the aliases, once they are followed
 
 
 class Names:
@@ -24,22 +36,24 @@ class Names:
         self._units, self._modules = units, modules
         self._file_of, self._parent_of = units.file.data, units.parent.data
         self.class_at: dict[int, LinkedClass] = {}
-        self.classes: dict[Key, list[LinkedClass]] = defaultdict(list)
-        self.aliases: dict[Key, list[Alias]] = defaultdict(list)
-        self._followed: dict[Key, Meaning | None] = {}
+        # By the unit of a scope, and then by name.
+        self.bound: dict[int, dict[str, Binding]] = defaultdict(lambda: defaultdict(Binding))
         self._starred: dict[int, list[int]] = {}
         self._exports: dict[int, frozenset[str]] = {}
         self._depth = 0
 
     def walk(self, unit: int, name: str) -> list[Meaning]:
         """What each leading part of a dotted name means in a class or function."""
-        first, *rest = name.split(".")
+        first, _, rest = name.partition(".")
         # A class's body runs before its own name is bound.
         found = self._look_up(unit, first, unit - (unit in self.class_at), True)
-        outer = self._parent_of[unit]
-        if not found and outer in self.class_at and (unit, first) not in self.aliases:
-            found = self._binding(outer, first, unit, False)  # a signature sees its class's body
-        return self._attributes(found, rest)
+        if not found:
+            outer = self._parent_of[unit]
+            if outer in self.class_at and first not in self.bound.get(unit, ()):
+                found = self._binding(outer, first, unit, False)  # a signature sees the class body
+        if rest:
+            return self._attributes(found, rest.split("."))
+        return [found] if found else []
 
     def base(self, linked: LinkedClass, name: str) -> Meaning | None:
         """In `class Error(Error)` the base is what the name meant before."""
@@ -49,15 +63,18 @@ class Names:
 
     def final(self, scope: int, name: str) -> Meaning | None:
         """What a name means once a scope has run."""
-        return self._binding(scope, name, len(self._units), True)
+        return self._binding(scope, name, sys.maxsize, True)
 
     def _look_up(self, unit: int, name: str, above: int, looks_ahead: bool) -> Meaning | None:
         """A unit does not see into the class bodies around it."""
         scope = unit
         while (outer := self._parent_of[scope]) != scope:
             is_class = scope in self.class_at
-            is_bound = (scope, name) in self.aliases or (scope, name) in self.classes
-            if is_bound and (scope == unit or not is_class):
+            if (
+                scope in self.bound
+                and name in self.bound[scope]
+                and (scope == unit or not is_class)
+            ):
                 found = self._binding(scope, name, above, looks_ahead)
                 if found or not is_class:
                     return found
@@ -67,28 +84,24 @@ class Names:
 
     def _binding(self, scope: int, name: str, above: int, looks_ahead: bool) -> Meaning | None:
         """`above` is the last unit that counts as above the mention."""
-        classes = self.classes.get((scope, name))
-        if not classes:
-            return self._follow_all(scope, name)
-        if count := bisect_right(classes, above, key=_unit):
-            return classes[count - 1]
-        return self._follow_all(scope, name) or (classes[0] if looks_ahead else None)
-
-    def _follow_all(self, scope: int, name: str) -> Meaning | None:
-        key = scope, name
-        if key not in self._followed and self._depth < _MAX_ALIAS_CHAIN:
-            self._followed[key] = None  # ends a cycle of imports
+        names = self.bound.get(scope)
+        if not names or not (name in names or "*" in names):
+            return None
+        binding = names[name]
+        if binding.classes and binding.classes[0].unit <= above:
+            return binding.classes[bisect_right(binding.classes, above, key=_unit) - 1]
+        if not binding.is_followed and self._depth < _MAX_ALIAS_CHAIN:
+            binding.is_followed = True  # ends a cycle of imports
             self._depth += 1
-            self._followed[key] = self._follow_last(scope, name)
+            binding.meaning = self._follow_last(scope, name, binding.aliases)
             self._depth -= 1
-        return self._followed.get(key)
+        return binding.meaning or (binding.classes[0] if looks_ahead and binding.classes else None)
 
-    def _follow_last(self, scope: int, name: str) -> Meaning | None:
-        if aliases := self.aliases.get((scope, name)):
-            for alias in reversed(aliases):
-                if alias.target and (found := self._follow(scope, alias)):
-                    return found
-        elif (scope, "*") in self.aliases:
+    def _follow_last(self, scope: int, name: str, aliases: list[Alias]) -> Meaning | None:
+        for alias in reversed(aliases):
+            if alias.target and (found := self._follow(scope, alias)):
+                return found
+        if not aliases and "*" in self.bound[scope]:
             for file in self._files_starred(scope):
                 module = self._modules.module_of[file]
                 if self._is_exported(file, name) and (found := self._in_module(module, name)):
@@ -99,7 +112,7 @@ class Names:
         """Those of a scope's `import *`, last first."""
         if scope not in self._starred:
             self._starred[scope] = []
-            found = (self._follow(scope, star) for star in reversed(self.aliases[scope, "*"]))
+            found = (self._follow(scope, star) for star in reversed(self.bound[scope]["*"].aliases))
             files = (self._modules.file_of.get(m) for m in found if isinstance(m, tuple))
             self._starred[scope] = [file for file in dict.fromkeys(files) if file is not None]
         return self._starred[scope]
@@ -125,6 +138,8 @@ class Names:
         return self._last(start, rest)
 
     def _last(self, start: Meaning | None, attributes: list[str]) -> Meaning | None:
+        if not attributes:
+            return start
         path = self._attributes(start, attributes)
         return path[-1] if len(path) > len(attributes) else None
 
@@ -148,7 +163,7 @@ class Names:
     def _in_class(self, linked: LinkedClass, name: str) -> Meaning | None:
         searched, seen = [linked], {linked}
         for holder in searched:
-            if (holder.unit, name) in self.classes or (holder.unit, name) in self.aliases:
+            if name in self.bound.get(holder.unit, ()):
                 return self.final(holder.unit, name)
             for base in holder.bases:
                 if len(searched) < MAX_NESTING and base not in seen:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, ints, lie_within
+from faultrank_extractor.arrays import Ints, distinct, ints, lie_within
 from faultrank_extractor.limits import MAX_NESTING, MAX_STRAYS, LimitError
 from faultrank_extractor.reading.tokens import OTHER_OPERATOR, Tokens
 
@@ -21,9 +21,9 @@ def pair_brackets(tokens: Tokens, *, braces_are_blocks: bool) -> tuple[Tokens, I
     edges = tokens.file_edges()
     broken = _uneven_files(tokens, brackets, edges)
     pairs = _pair_by_depth(tokens, brackets[~lie_within(brackets, *edges[broken].T)])
-    kinds = np.frombuffer(tokens.shape, dtype=np.uint8).take(pairs)
+    kinds = tokens.kinds.take(pairs)
     crossed = pairs[kinds[:, 1] - kinds[:, 0] - 1 > 1, 0]  # a closer is 1 or 2 above its opener
-    broken = np.union1d(broken, np.searchsorted(edges[:, 1], crossed))
+    broken = distinct(np.concatenate([broken, np.searchsorted(edges[:, 1], crossed)]))
 
     partner = np.zeros(len(tokens), dtype=np.int64)
     partner[pairs[:, 0]], partner[pairs[:, 1]] = pairs[:, 1], pairs[:, 0]

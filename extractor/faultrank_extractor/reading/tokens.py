@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
-from faultrank_extractor.arrays import Flags, Ints, ints
+from faultrank_extractor.arrays import Bytes, Flags, Ints, ints
 from faultrank_extractor.reading.batch import Batch
 
 # The kinds that every language has. Each language's syntax adds its own.
@@ -22,9 +22,13 @@ OPERANDS = NAMES + NUMBER + STRING
 _NEEDLESS_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
 
 
-@cache
-def _membership(kinds: str) -> bytes:
-    return bytes(chr(byte) in kinds for byte in range(256))
+def _are_of(found: Bytes, kinds: str) -> Flags:
+    """Comparisons use vector instructions, so several are faster than one look into a table."""
+    first, *others = kinds.encode()
+    matches: Flags = found == first
+    for kind in others:
+        matches |= found == kind
+    return matches
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,18 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.shape)
 
+    @cached_property
+    def kinds(self) -> Bytes:
+        return np.frombuffer(self.shape, dtype=np.uint8)
+
     def are(self, kinds: str) -> Flags:
-        return np.frombuffer(self.shape.translate(_membership(kinds)), dtype=np.bool_)
+        return _are_of(self.kinds, kinds)
 
     def where(self, kinds: str) -> Ints:
         return np.flatnonzero(self.are(kinds))
 
     def at(self, positions: Ints, kinds: str) -> Flags:
-        found = np.frombuffer(self.shape, dtype=np.uint8).take(positions, mode="clip")
-        return np.frombuffer(_membership(kinds), dtype=np.bool_).take(found)
+        return _are_of(self.kinds.take(positions, mode="clip"), kinds)
 
     def matches(self, pattern: re.Pattern[bytes]) -> tuple[Ints, Ints]:
         """The first and the last token of each match of a pattern over the shape."""
@@ -68,10 +75,10 @@ class Tokens:
         return self.where(EDGE).reshape(-1, 2)
 
     def only(self, kept: Flags) -> "Tokens":
-        shape = np.frombuffer(self.shape, dtype=np.uint8)[kept].tobytes()
+        shape = self.kinds[kept].tobytes()
         return Tokens(self.batch, self.start[kept], self.end[kept], self.symbol[kept], shape)
 
     def recast(self, positions: Ints, kind: str) -> "Tokens":
-        shape = np.frombuffer(self.shape, dtype=np.uint8).copy()
+        shape = self.kinds.copy()
         shape[positions] = ord(kind)
         return replace(self, shape=shape.tobytes())
