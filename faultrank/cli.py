@@ -87,7 +87,7 @@ def main() -> None:
     # BLAS threads cost start-up time, gain nothing on tables this narrow, and make fork unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A large project is millions of long-lived objects, which the collector would scan in vain.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     exit_code = run(sys.argv[1:])
     gc.freeze()  # or the interpreter would scan them all once more as it exits
     sys.exit(exit_code)

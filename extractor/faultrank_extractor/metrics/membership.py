@@ -46,7 +46,7 @@ class Membership:
     @cached_property
     def keys(self) -> Ints:
         """The vocabulary of the classes: distinct and sorted `row << ENTRY_BITS | entry`."""
-        keys = self.units.for_each_entry(self.row << ENTRY_BITS)
+        keys: Ints = self.units.for_each_entry(self.row << ENTRY_BITS)
         keys |= self.units.vocabulary
         keys.sort()
         keys = keys[np.searchsorted(keys, 0) :]
