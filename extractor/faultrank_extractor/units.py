@@ -1,7 +1,7 @@
 """The units of all of a project's files in one table."""
 
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from faultrank_extractor.arrays import Ints, ints
 from faultrank_extractor.facts import Count, FileFacts, FunctionFacts
 
-Integer = TypeVar("Integer", np.int32, np.int64)
+Integer = TypeVar("Integer", bound=np.integer[Any])
 
 
 class SourceFile(NamedTuple):
