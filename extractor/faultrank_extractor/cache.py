@@ -63,6 +63,7 @@ class Cache:
         self._today = int(time.time() // 86400)
         self._connection: sqlite3.Connection | None = None
         self._was_rebuilt = False
+        self._seconds_to_wait = _SECONDS_TO_WAIT_FOR_LOCK
         self._new: list[tuple[str, str, int, int, bytes]] = []
         self._new_bytes = 0
         self._used: list[tuple[int, int]] = []
@@ -115,7 +116,7 @@ class Cache:
     def _connect(self, folder: Path) -> sqlite3.Connection:
         if self._connection is None:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(folder / _FILE_NAME, _SECONDS_TO_WAIT_FOR_LOCK)
+            self._connection = sqlite3.connect(folder / _FILE_NAME, self._seconds_to_wait)
             self._connection.executescript(_SCHEMA)
         return self._connection
 
@@ -126,12 +127,15 @@ class Cache:
 
     @contextmanager
     def _surviving_faults(self, folder: Path) -> Iterator[None]:
-        """Start afresh after damage. After any other fault, go on without the cache."""
+        """Skip a step while locked out, and start afresh after damage. Else give the cache up."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             self._disconnect()
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE and not self._was_rebuilt:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_BUSY:
+                self._seconds_to_wait = 0  # the other run may be suspended: wait for it only once
+            elif code in _DAMAGE and not self._was_rebuilt:
                 self._was_rebuilt = True
                 with suppress(OSError):
                     for file in folder.glob(_FILE_NAME + "*"):

@@ -99,6 +99,21 @@ def test_eight_runs_share_one_cache(project, cli):
     assert {run.communicate() for run in runs} == {(expected.out, expected.err)}
 
 
+def test_cache_that_another_run_holds_is_used_again_once_it_is_free(monkeypatch):
+    monkeypatch.setattr("faultrank_extractor.cache._SECONDS_TO_WAIT_FOR_LOCK", 0.01)
+    with Cache(cache_folder()) as cache:
+        cache.put("kind", "old", b"1")
+    other = sqlite3.connect(cache_files(cache_folder())[0])
+    other.execute("BEGIN EXCLUSIVE")
+    with Cache(cache_folder()) as cache:
+        assert cache.get("kind", ["old"]) == {}
+        other.close()
+        assert cache.get("kind", ["old"]) == {"old": b"1"}
+        cache.put("kind", "new", b"2")
+    with Cache(cache_folder()) as later:
+        assert (cache.problem, later.get("kind", ["new"])) == ("", {"new": b"2"})
+
+
 def test_limit_drops_what_was_least_recently_used(monkeypatch):
     monkeypatch.setenv("FAULTRANK_CACHE_LIMIT_MB", "1")
     keys = [str(n) for n in range(12)]
