@@ -1,5 +1,6 @@
 """Running a back-test: rank each chosen release as it was, then look at what followed."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,7 @@ def _test_releases(
 ) -> list[ReleaseTest]:
     tests, refusals = [], []
     for window in windows:
+        gc.collect()  # the last release's projects are cycles, which the command seldom collects
         if isinstance(outcome := _test_release(source, window, options), ReleaseTest):
             tests.append(outcome)
         else:

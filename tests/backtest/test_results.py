@@ -1,3 +1,4 @@
+import gc
 import json
 
 import numpy as np
@@ -6,7 +7,9 @@ from sklearn.metrics import roc_auc_score
 
 import faultrank
 from backtest_support import change, release_parts
+from faultrank.backtesting import run
 from faultrank.backtesting.scores import ORDERS, score
+from faultrank_extractor.units import UnitTable
 
 
 @pytest.fixture
@@ -96,3 +99,22 @@ def test_the_repository_is_left_as_it_was(history, cli):
 def test_shortfall_is_counted_in_the_scored_releases(released, cli):
     change(released, [1, 2, 3, 4])
     assert "4 classes were fixed after 1 scored release, and" in cli("backtest", released).out
+
+
+def test_each_release_is_freed_before_the_next_is_read(released, monkeypatch):
+    for tag in ("v1.1", "v1.2", "v1.3"):
+        change(released, [1])
+        released.git("tag", tag)
+    alive, test_release = [], run._test_release
+
+    def counting(*arguments):
+        alive.append(sum(type(one) is UnitTable for one in gc.get_objects()))
+        return test_release(*arguments)
+
+    monkeypatch.setattr(run, "_test_release", counting)
+    gc.disable()  # as good as the command's thresholds
+    try:
+        faultrank.backtest(released.path, tags="v*")
+    finally:
+        gc.enable()
+    assert alive == alive[:1] * 4
