@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from faultrank_extractor.errors import InputError
+
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
 
@@ -15,6 +17,8 @@ TABLE_FORMATS = ("table", "csv", "json")
 FILE_FORMATS = ("csv", "json", "arff", "parquet")
 DATA_FORMATS = ("table", *FILE_FORMATS)
 _FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
+# Other programs open these by their extension, and would choke on anything else inside.
+_STRICT_FORMATS = {*FILE_FORMATS, "html", "sarif", "tsv", "xlsx", "xls", "ods", "pdf", "png", "svg"}
 
 
 def check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
@@ -30,7 +34,11 @@ def format_of(output: Path | None, formats: tuple[str, ...]) -> str:
     """The format that a file's extension names, and failing that the first of `formats`."""
     extension = output.suffix.lower() if output else ""
     implied = _FORMAT_OF_EXTENSION.get(extension, extension[1:])
-    return implied if implied in formats else formats[0]
+    if implied in formats:
+        return implied
+    if implied in _STRICT_FORMATS:
+        raise InputError(f"cannot write {output} as {implied}: choose from {', '.join(formats)}")
+    return formats[0]
 
 
 def output_options(formats: tuple[str, ...] = TABLE_FORMATS, on_terminal: str = "") -> Decorator:

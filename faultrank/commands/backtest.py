@@ -1,5 +1,6 @@
 """`faultrank backtest`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from faultrank.options import FILE_FORMATS, check_output, format_of, output_opti
 from faultrank.output.backtest_text import backtest_lines
 from faultrank.output.files import write_lines
 from faultrank.output.tables import write_table
-from faultrank.output.terminal import note
+from faultrank.output.terminal import fit, note
 
 
 @click.command("backtest")
@@ -60,13 +61,15 @@ def command(
     **options: Any,
 ) -> None:
     """Rank past releases of PATH as they were, and see which classes then needed a bug fix."""
+    export_format = format_of(export, FILE_FORMATS)
     backtest = run_backtest(path, options, tags, last, pre_releases)
     for message in backtest.notes:
         note(message)
     if export:
-        write_table(backtest.labelled_columns(), format_of(export, FILE_FORMATS), export)
+        write_table(backtest.labelled_columns(), export_format, export)
     if output_format == "table":
-        write_lines(backtest_lines(backtest), output)
+        *tables, verdict = backtest_lines(backtest)
+        write_lines([*tables, verdict if output else fit(verdict, sys.stdout)], output)
     else:
         write_table(backtest.score_columns(), output_format, output)
         note(backtest.verdict)

@@ -1,7 +1,9 @@
 """Text for people. Names, paths and commit messages must not be able to drive the terminal."""
 
 import re
+import sys
 from collections.abc import Container, Iterable, Sequence
+from typing import TextIO
 
 import click
 
@@ -18,7 +20,19 @@ def safe(text: str) -> str:
 
 def note(message: str) -> None:
     """Print one line to standard error, where counts and warnings go."""
-    click.echo(safe(message), err=True)
+    click.echo(fit(message, sys.stderr), err=True)
+
+
+def fit(text: str, stream: TextIO) -> str:
+    """Safe text: broken between words on a terminal, and one line for a log or a program."""
+    text = safe(text)
+    if len(text) <= LINE_WIDTH or not stream.isatty():
+        return text
+    from textwrap import fill
+
+    return fill(
+        text, LINE_WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
 
 
 def width(text: str) -> int:

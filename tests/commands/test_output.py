@@ -60,3 +60,17 @@ def test_metrics_are_csv_in_a_pipe_and_a_table_on_a_terminal(project, cli, monke
     assert cli("metrics", project) == cli("metrics", project, "--format=csv")
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     assert cli("metrics", project) == cli("metrics", project, "--format=table")
+
+
+def test_extension_of_a_format_that_is_not_written_is_refused(project, tmp_path, cli):
+    target = tmp_path / "out.xlsx"
+    assert "as xlsx: choose from table, csv, json" in cli("rank", project, "-o", target).refusal
+    assert not target.exists()
+    assert cli("rank", project, "-o", target, "--format=csv").code == 0
+    assert cli("rank", project, "-o", tmp_path / "out.txt").code == 0
+
+
+def test_long_note_is_wrapped_only_on_a_terminal(project, cli, monkeypatch):
+    assert len(cli("explain", "Part", project).refusal) > 100
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert max(map(len, cli("explain", "Part", project).err.splitlines())) <= 100
