@@ -35,6 +35,8 @@ def test_each_export_loads():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        (["rnak"], "did you mean rank?"),
+        (["."], "choose from rank, explain"),
         (["rank", "nowhere"], "no such file or folder: nowhere"),
         (["rank", "--rev=v9"], "unknown revision 'v9'"),
         (["rank", "--rev=--all"], "unknown revision"),
@@ -43,7 +45,6 @@ def test_each_export_loads():
         (["rank", "--jobs=0"], "jobs cannot be 0"),
         (["rank", "-o", "nowhere/out.csv"], "there is no folder nowhere"),
         (["rank", "--language=cpp"], "12 other-language"),
-        (["rnk"], "No such command"),
     ],
 )
 def test_bad_usage_gets_one_line(project, cli, monkeypatch, arguments, cause):
