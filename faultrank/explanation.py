@@ -8,7 +8,7 @@ import numpy as np
 
 from faultrank.analysis import Analysis
 from faultrank.history.log import Commit
-from faultrank.lookup import find_row
+from faultrank.lookup import NoSuchRowError, find_row, row_around
 from faultrank.ranking import Ranking, rank_project
 from faultrank_extractor.project import Table
 from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns, complete
@@ -78,8 +78,13 @@ class Explanation:
 
 def explain_name(analysis: Analysis, name: str) -> tuple[Explanation, Ranking]:
     """Explain the row that `name` means, and give the ranking that it belongs to."""
-    level = analysis.settings.level
-    level, row = find_row(analysis.project, name, [level] if level else LEVELS)
+    levels = [analysis.settings.level] if analysis.settings.level else LEVELS
+    try:
+        level, row = find_row(analysis.project, name, levels)
+    except NoSuchRowError:
+        if not (found := row_around(analysis.project, name, levels)):
+            raise
+        level, row = found
     ranking = rank_project(analysis, level)
     return Explainer(ranking).explain(row), ranking
 

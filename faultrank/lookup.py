@@ -6,9 +6,13 @@ from typing import Protocol
 
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.project import Table
+from faultrank_extractor.project import Project, Table
 
 _MOST_CANDIDATES = 10
+
+
+class NoSuchRowError(InputError):
+    """Nothing matches, as opposed to too much."""
 
 
 class Tables(Protocol):
@@ -39,7 +43,22 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
     close = list(dict.fromkeys(_close_names(project, query, levels)))
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
     kinds = " or ".join(filter(None, [", ".join(levels[:-1]), levels[-1]]))
-    raise InputError(f"no {kinds} is named {query!r} in the files read{hint}")
+    raise NoSuchRowError(f"no {kinds} is named {query!r} in the files read{hint}")
+
+
+def row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[str, int] | None:
+    """The innermost row that holds `path:line`, as a traceback or a compiler would give it."""
+    path, _, line = place.removeprefix("./").rpartition(":")
+    if not line.isdecimal():
+        return None
+    files = [at for at, file in enumerate(project.files) if f"/{file.path}".endswith(f"/{path}")]
+    for level in levels if len(files) == 1 else ():
+        spans = project.spans(level)
+        holds = (spans.file == files[0]) & (spans.first_line <= int(line))
+        holds &= int(line) <= spans.last_line
+        if holds.any():
+            return level, int(spans.row[holds][spans.first_line[holds].argmax()])
+    return None
 
 
 def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:

@@ -38,7 +38,8 @@ def _entry(ranking: Ranking, row: int, cells: int) -> Iterator[str]:
     table = ranking.table
     name = shorten(table["name"][row], cells)
     engine = f" ({table['engine'][row]})" if "engine" in table else ""
-    place = shorten(f"{table['path'][row]}:{table['line'][row]}{engine}", cells)
+    line = "" if ranking.level == "file" else f":{table['line'][row]}"
+    place = shorten(f"{table['path'][row]}{line}{engine}", cells)
     if ranking.level == "file":
         yield heading(place)
     elif width(f"{name}  {place}") <= cells:

@@ -91,3 +91,11 @@ def test_python_class_is_found_by_the_package_that_exports_it(repo, cli):
     repo.commit({"src/trio/_core/_run.py": scope, "tools/gen.py": scope})
     assert faultrank.explain("trio.Scope", repo.path).path == "src/trio/_core/_run.py"
     assert "no class, function or file is named" in cli("explain", "duo.Scope", repo).refusal
+
+
+def test_any_line_of_a_class_names_it(shop, cli):
+    assert faultrank.explain("cart.h:7", shop.path).name == "shop::Cart::open"  # defined there
+    for place in ("shop/cart.h:10", "cart.cc:3"):
+        assert faultrank.explain(place, shop.path).name == "shop::Cart"
+    assert faultrank.explain("cart.cc:3", shop.path, level="function").name == "shop::Cart::add"
+    assert "is named 'cart.cc:99'" in cli("explain", "cart.cc:99", shop).refusal
