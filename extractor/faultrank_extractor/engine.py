@@ -60,5 +60,5 @@ def _read_together(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]
 def _as_utf8(front_end: FrontEnd, source: bytes) -> bytes:
     try:
         return front_end.decode(source).encode()
-    except (SyntaxError, LookupError) as error:  # what Python makes of a bad coding line
-        raise UnicodeError(str(error)) from error
+    except (SyntaxError, LookupError, UnicodeError) as error:  # from a wrong or absent coding line
+        raise UnicodeError(f"{error}: save it as UTF-8") from error

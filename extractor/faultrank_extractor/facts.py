@@ -9,7 +9,7 @@ from enum import IntEnum
 import msgspec
 
 # Part of the cache key: raise it whenever the same bytes would give other facts.
-ENGINE_VERSION = 12
+ENGINE_VERSION = 13
 
 IGNORE_MARKER = r"faultrank: ?ignore\b"
 STOPPED = "lizard stopped"  # opens a problem that another run may not have

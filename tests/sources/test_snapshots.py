@@ -122,3 +122,18 @@ def test_programs_that_the_repository_configures_are_not_run(project, tmp_path, 
     project.git("config", "core.hooksPath", program.parent)
     assert cli("rank", project).code == cli("rank", project, "--rev=HEAD", "--no-cache").code == 0
     assert not marker.exists()
+
+
+def test_python_in_another_encoding_is_read_or_named_with_the_remedy(repo, cli):
+    source = "class Café: ...\n"
+    declared = f"# coding: latin-1\n{source}".encode("latin-1")
+    repo.commit(
+        {
+            "a.py": declared,
+            "b.py": source.encode("utf-16"),
+            "c.py": f"\n\n{source}".encode("latin-1"),
+        }
+    )
+    outcome = cli("metrics", repo)
+    assert outcome.column("name") == ["Café"]
+    assert outcome.err.count("save it as UTF-8") == 2
