@@ -102,7 +102,7 @@ def _refuse_label_as_metric(label: Column | None, metrics: list[Column]) -> None
 
 
 def _reason_to_leave_out(column: Column) -> str | None:
-    if headings.is_result(column.name):
+    if headings.is_result(column.name) or column.name == "reasons":
         return "earlier result"
     if is_outcome(column):
         return LEAK

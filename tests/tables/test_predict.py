@@ -100,7 +100,8 @@ def test_each_release_is_ranked_alone(project):
 
 
 def test_our_rounded_layout_is_not_taken_for_data(cli, project, tmp_path):
-    assert "--format csv" in cli("predict", saved(tmp_path, cli("metrics", project).out)).refusal
+    rounded = cli("metrics", project, "--format=table").out
+    assert "--format csv" in cli("predict", saved(tmp_path, rounded)).refusal
 
 
 @pytest.mark.parametrize("output_format", ["arff", "parquet"])
@@ -147,3 +148,10 @@ def test_the_plot_shows_each_metric_and_is_the_same_each_time(cli, tmp_path):
     drawing = (tmp_path / "first.svg").read_text()
     assert drawing == (tmp_path / "second.svg").read_text()
     assert all(f"<!-- {name} -->" in drawing for name in ("loc", "effort", "$\\cost$"))
+
+
+def test_reasons_of_an_earlier_ranking_are_not_carried_over(project, cli, tmp_path):
+    cli("rank", project, "-o", tmp_path / "ranked.csv")
+    outcome = cli("predict", tmp_path / "ranked.csv", "--format=csv")
+    assert "reasons" not in outcome.rows[0]
+    assert "left out (earlier result): rank, risk, flagged, reasons" in outcome.err
