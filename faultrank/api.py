@@ -26,7 +26,7 @@ def metrics(
 
     With `releases`, the rows of every release. `tags`, `last`, `pre_releases` and `common` choose.
     """
-    if releases:
+    if releases or options.keys() & {"tags", "last", "pre_releases", "common"}:
         from faultrank.releases.api import release_metrics
 
         return release_metrics(path, rev, **options)

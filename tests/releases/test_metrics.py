@@ -54,7 +54,7 @@ def test_every_format_holds_the_same_rows(cli, released, tmp_path):
         assert cli("metrics", released, "--last", 2, "-o", tmp_path / name).code == 0
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "all.parquet"), frame)
     assert json.loads((tmp_path / "all.json").read_text()) == frame.to_dict("records")
-    assert (tmp_path / "all.txt").read_text().count(" python ") == len(frame)
+    assert (tmp_path / "all.txt").read_text().count(",python,") == len(frame)
 
 
 def test_linked_releases_do_not_pile_up(cli, repo):
@@ -116,3 +116,7 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(cli, released, tmp_pa
     assert cli("metrics", released, "--releases", "-o", output).code == 0
     assert len(linked) == 4
     assert output.read_text() == cli("metrics", released, "--releases", "--no-cache", *CSV).out
+
+
+def test_choosing_releases_in_python_implies_reading_them(released):
+    assert set(faultrank.metrics(released.path, last=2).release) == {"v1.10", "v2.0"}
