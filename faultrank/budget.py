@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from faultrank.history.fix_rule import FixRule
 from faultrank.ranking import Ranking
 from faultrank.settings import Settings
+from faultrank.wording import counted
 from faultrank_extractor.errors import InputError
 from faultrank_predictor.arrays import Floats
 
@@ -45,5 +46,6 @@ def within_budget(order: NDArray[np.intp], sloc: NDArray[np.int64], budget: int)
         elif left < _NEARLY_SPENT * budget:
             break
     if not rows:
-        raise InputError(f"nothing fits a budget of {budget:,}: it takes {sloc.min():,} lines")
+        least = counted(int(sloc.min()), "line")
+        raise InputError(f"nothing fits a budget of {budget:,}: it takes {least}")
     return rows

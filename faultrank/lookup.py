@@ -42,6 +42,8 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
             return level, rows[0]
     close = list(dict.fromkeys(_close_names(project, query, levels)))
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
+    if not close and len(levels) == 1:
+        hint = ": see --level"
     kinds = " or ".join(filter(None, [", ".join(levels[:-1]), levels[-1]]))
     raise NoSuchRowError(f"no {kinds} is named {query!r} in the files read{hint}")
 

@@ -66,7 +66,9 @@ def run_backtest(
             tests = _test_releases(source, chosen, options)
     notes += [reader.cache.problem] if reader.cache.problem else []
     backtest = Backtest(source.name, tests, notes)
-    if settings.fixes == "commits" and not backtest.is_conclusive:
+    if not any(test.table["wmc"].any() for test in tests):
+        notes.append("A back-test follows classes, and these have no methods, as in C.")
+    elif settings.fixes == "commits" and not backtest.is_conclusive:
         notes.append("If fixes are recorded elsewhere, see --fixes notes, or --fix-pattern.")
     return backtest
 

@@ -118,3 +118,11 @@ def test_each_release_is_freed_before_the_next_is_read(released, monkeypatch):
     finally:
         gc.enable()
     assert alive == alive[:1] * 4
+
+
+def test_c_project_is_told_why_it_has_few_fixes(repo, cli):
+    repo.commit({"a.c": "struct a { int x; };\nstruct b { int y; };\nint f() { return 1; }\n"})
+    repo.git("tag", "v1.0")
+    notes = cli("backtest", repo).err
+    assert "these have no methods" in notes
+    assert "--fixes notes" not in notes

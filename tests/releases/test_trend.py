@@ -76,3 +76,7 @@ def test_sparklines_keep_their_ends_and_their_proportion():
     assert sparkline([100, 101]) == "▁▁"
     line = sparkline(range(200))
     assert (len(line), line[0], line[-1]) == (32, "▁", "█")
+
+
+def test_name_of_a_function_points_to_the_level(cli, released):
+    assert cli("trend", "Book.post", released).refusal.endswith("see --level")
