@@ -18,8 +18,8 @@ _GITLAB_FILE = "gl-code-quality-report.json"
 
 def write_report(report: Report, output: Path | None, chosen: str | None) -> None:
     """Without a chosen format, the file's name decides."""
-    implied = "gitlab" if output and output.name == _GITLAB_FILE else format_of(output, FORMATS)
-    match chosen or implied:
+    is_gitlab_file = output is not None and output.name == _GITLAB_FILE
+    match chosen or ("gitlab" if is_gitlab_file else format_of(output, FORMATS)):
         case "html":
             from faultrank.reporting.html import html
 

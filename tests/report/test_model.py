@@ -139,7 +139,9 @@ def test_python_api(released, cli, tmp_path):
     for name in FILES:
         made.write(tmp_path / name)
         assert (tmp_path / name).read_bytes() == (tmp_path / "command" / name).read_bytes()
-    with pytest.raises(faultrank.InputError, match="choose from html"):
+    made.write(tmp_path / "r.csv", "markdown")
+    assert (tmp_path / "r.csv").read_bytes() == (tmp_path / "r.md").read_bytes()
+    with pytest.raises(faultrank.InputError, match="unknown format"):
         made.write(tmp_path / "r.pdf", "pdf")
     broken = Repo.create(tmp_path / "broken")
     broken.commit(sample_project() | {"a.py": "f(\n"})
