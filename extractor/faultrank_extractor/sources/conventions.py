@@ -41,7 +41,7 @@ _FOLDERS_UNLESS_SHIPPED = name_kinds(
 )
 # Further down, these are as likely to be about the product's own subject.
 _TOP_FOLDERS = name_kinds(
-    VENDORED=r"extern | external | deps | dependencies",
+    VENDORED=r"extern | external | extlibs | deps | dependencies",
     BENCHMARK=r"perf",
 )
 _FILES = name_kinds(
@@ -90,7 +90,7 @@ class Conventions:
     def _own_kind(self, parent: str, name: str) -> Kind | None:
         if kind := kind_by_name(_FOLDERS_UNLESS_SHIPPED, name):
             return None if self._is_shipped(parent, name) else kind
-        return kind_by_name(_FOLDERS, name) or (
+        return kind_by_name(_FOLDERS, name.replace(" ", "_")) or (
             None if parent else kind_by_name(_TOP_FOLDERS, name)
         )
 
