@@ -70,6 +70,14 @@ def test_patterns_last_and_pre_releases(repo):
     assert tags_of(repo, ["v1.0", "v2.1b1"]) == ["v1.0", "v2.1b1"]
 
 
+def test_date_stamps_count_only_where_they_follow_the_versions(repo):
+    tag_commits(repo, "release-120715", "v1.0", "v1.1")
+    assert tags_of(repo) == ["v1.0", "v1.1"]
+    repo.git("tag", "-d", "release-120715")
+    tag_commits(repo, "v20240101")
+    assert tags_of(repo) == ["v1.0", "v1.1", "v20240101"]
+
+
 def test_a_change_of_style_is_one_series_and_a_component_is_not(repo):
     tag_commits(repo, "app-0.9", "v1.0")
     repo.git("tag", "app-1.0")

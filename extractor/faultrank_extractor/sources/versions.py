@@ -51,6 +51,8 @@ def parse_tag(tag: str) -> tuple[str, Version] | None:
     while numbers and not numbers[-1]:
         numbers.pop()
     words = [word for word in re.findall(r"[^\W_]+", match["series"]) if word not in _FILLER]
+    if re.fullmatch(r"\d{6,}", match["numbers"]):
+        words.append("dated")  # `release-120715` would outrank every later `v1.x`
     return "-".join(words), Version(tuple(numbers), *_read_suffix(match["suffix"]))
 
 
