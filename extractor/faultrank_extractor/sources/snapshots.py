@@ -5,7 +5,6 @@ import stat
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -115,17 +114,17 @@ def _plain_folder(location: Location) -> Snapshot:
     if location.scope:
         return DiskSnapshot(location, [Entry(location.scope)])
     snapshot = DiskSnapshot(location, [])
-
-    def relative(folder: str) -> str:
-        return "".join(part + "/" for part in Path(folder).relative_to(location.root).parts)
-
-    def record(error: OSError) -> None:
-        snapshot.problems[relative(error.filename) or "./"] = str(error.strerror).lower()
-
-    for folder, subfolders, names in os.walk(location.root, onerror=record):
-        subfolders[:] = [name for name in subfolders if name != ".git"]
-        prefix = relative(folder)
-        snapshot.entries += [Entry(prefix + name) for name in names if _is_file(f"{folder}/{name}")]
+    folders = [""]
+    for folder in folders:
+        try:
+            with os.scandir(f"{location.root}/{folder}") as listing:
+                for found in listing:
+                    if found.is_file(follow_symlinks=False):
+                        snapshot.entries.append(Entry(folder + found.name))
+                    elif found.is_dir(follow_symlinks=False) and found.name != ".git":
+                        folders.append(f"{folder}{found.name}/")
+        except OSError as error:
+            snapshot.problems[folder or "./"] = str(error.strerror).lower()
     snapshot.entries.sort()
     return snapshot
 
