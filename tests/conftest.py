@@ -10,7 +10,7 @@ from support import Outcome, Repo, sample_project
 def isolated(tmp_path_factory, monkeypatch):
     """Keep each test from the user's cache and git settings, and from any repository around it."""
     for name in list(os.environ):
-        if name.startswith("GIT_") or name == "FAULTRANK_CACHE_LIMIT_MB":
+        if name.startswith(("GIT_", "PRE_COMMIT")) or name == "FAULTRANK_CACHE_LIMIT_MB":
             monkeypatch.delenv(name)
     monkeypatch.setenv("FAULTRANK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

@@ -1,6 +1,6 @@
 import pytest
 
-from backtest_support import change, path_of
+from support.backtest import change, path_of
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import faultrank
-from backtest_support import change, path_of
 from faultrank.budget import within_budget
 from support import python_class
+from support.backtest import change, path_of
 
 
 @pytest.mark.parametrize("budget", [5, 100, 400, 10**6])

@@ -1,9 +1,9 @@
 import pytest
 
-from backtest_support import change, edit, fixes_of, path_of, release_parts
 from faultrank.history.fix_rule import FixRule
 from faultrank.settings import Settings
 from support import python_class
+from support.backtest import change, edit, fixes_of, path_of, release_parts
 
 
 @pytest.mark.parametrize(

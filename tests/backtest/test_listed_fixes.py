@@ -1,6 +1,6 @@
 import pytest
 
-from backtest_support import change, fixes_of
+from support.backtest import change, fixes_of
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import pytest
 
-from backtest_support import change, path_of
 from support import python_class, sample_project
+from support.backtest import change, path_of
 
 RANKED = (
     "name",

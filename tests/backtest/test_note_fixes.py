@@ -1,7 +1,7 @@
 import pytest
 
-from backtest_support import fixes_of
 from support import python_class
+from support.backtest import fixes_of
 
 PATCH = """
 List of features and fixes included since release 1.0:

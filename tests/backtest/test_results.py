@@ -6,10 +6,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import faultrank
-from backtest_support import change, release_parts
 from faultrank.backtesting import run
 from faultrank.backtesting.scores import ORDERS, score
 from faultrank_extractor.units import UnitTable
+from support.backtest import change, release_parts
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from importlib.metadata import PackageNotFoundError
 
 import pytest
 
-from clang_support import exact_metrics, pick, write_project
 from faultrank_extractor.clang import reading
 from support import FAULTRANK, write_files
+from support.clang import exact_metrics, pick, write_project
 
 FILES = {
     "shared.h": "struct Shared {};\n",

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import faultrank
-from clang_support import write_project
+from support.clang import write_project
 
 SOURCE = "struct Base {};\nstruct Leaf : PARENT { int f(int n) { return n ? 1 : 0; } };\n"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from clang_support import exact_metrics, pick, write_database, write_project
 from support import write_files
+from support.clang import exact_metrics, pick, write_database, write_project
 
 PLAIN = {
     "shape.h": """#pragma once

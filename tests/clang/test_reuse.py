@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from clang_support import exact_metrics, pick, write_database, write_project
 from faultrank_extractor.cache import Cache
 from faultrank_extractor.clang import reading, task
 from faultrank_extractor.pool import Pool
@@ -13,6 +12,7 @@ from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.snapshots import take_snapshot
 from support import write_files
+from support.clang import exact_metrics, pick, write_database, write_project
 
 FILES = {
     "include/common.h": "struct One {};\nstruct Two : One {};\nstruct Common : BASE {};\n",

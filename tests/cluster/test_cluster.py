@@ -9,11 +9,11 @@ from contextlib import closing
 import pytest
 
 import faultrank
-from cluster_support import LocalCluster, wait_for
 from faultrank_extractor import cluster as executor
 from faultrank_extractor import series
 from faultrank_extractor.cache import cache_files, cache_folder
-from support import FAULTRANK, ROOT, python_class, write_files
+from support import FAULTRANK, ROOT, python_class, wait_for, write_files
+from support.cluster import LocalCluster
 
 METRICS = ("metrics", "--format=csv", "--no-cache")
 

@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from engine_support import FIXTURES, by_name, project_of, rows, sources_in
+from support.engine import FIXTURES, by_name, project_of, rows, sources_in
 
 CASES = sorted(path.parent for path in FIXTURES.glob("*/*/expected.json"))
 

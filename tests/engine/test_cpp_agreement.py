@@ -8,7 +8,7 @@ import pytest
 from benchmarks.agreement.comparison import compare
 from benchmarks.agreement.libclang.oracle import ask_libclang
 from benchmarks.agreement.oracle import Subject
-from engine_support import FIXTURES, sources_in
+from support.engine import FIXTURES, sources_in
 
 
 def ask(root):

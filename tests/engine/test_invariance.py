@@ -8,8 +8,8 @@ import tokenize
 
 import pytest
 
-from engine_support import FIXTURES, by_name, project_of, rows, sources_in
 from faultrank_extractor.registry import LEVELS, columns
+from support.engine import FIXTURES, by_name, project_of, rows, sources_in
 
 COMMENT_METRICS = {"loc", "comment_lines", "comment_ratio", "mi"}
 LINE_METRICS = COMMENT_METRICS | {"sloc", "blank_lines"}

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from engine_support import FIXTURES, sources_in
 from faultrank_extractor.engine import read_batch
 from faultrank_extractor.facts import decode
 from faultrank_extractor.languages import language_of
 from faultrank_extractor.project import Project, SourceFile
 from faultrank_extractor.registry import LEVELS, columns
+from support.engine import FIXTURES, sources_in
 
 SOURCES = sources_in(FIXTURES)
 LANGUAGES = ("cpp", "python")

@@ -3,7 +3,7 @@
 import pytest
 from radon.metrics import mi_compute
 
-from engine_support import FIXTURES, project_of, rows, sources_in
+from support.engine import FIXTURES, project_of, rows, sources_in
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import lizard
 import pytest
 from radon.complexity import cc_visit
 
-from engine_support import FIXTURES, by_name, project_of
 from faultrank_extractor import limits
 from faultrank_extractor.registry import METRICS
+from support.engine import FIXTURES, by_name, project_of
 
 PAGE = (FIXTURES.parent / "docs" / "metrics.md").read_text()
 EXAMPLE_ROWS = {"class": "Till", "function": "Till.add", "file": "till.py"}

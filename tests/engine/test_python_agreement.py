@@ -14,7 +14,7 @@ from benchmarks.agreement.oracle import Subject
 from benchmarks.agreement.python_ast import nodes
 from benchmarks.agreement.python_ast.oracle import ask_ast
 from benchmarks.agreement.radon_oracle import ask_radon
-from engine_support import FIXTURES, project_of, sources_in
+from support.engine import FIXTURES, project_of, sources_in
 
 PYTHON_CASES = sorted([*FIXTURES.glob("*/py-*/"), *FIXTURES.glob("python/*/")])
 # The benchmark leaves out what the running interpreter cannot parse.

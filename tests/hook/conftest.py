@@ -1,15 +1,6 @@
-import os
-
 import pytest
 
-from hook_support import cpp_project, python_project
-
-
-@pytest.fixture(autouse=True)
-def outside_pre_commit(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith("PRE_COMMIT"):
-            monkeypatch.delenv(name)
+from support.hook import cpp_project, python_project
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 import faultrank
-from hook_support import cpp_class, cpp_methods, stage
+from support.hook import cpp_class, cpp_methods, stage
 
 
 def percentile(values, percent):

@@ -3,8 +3,8 @@ import json
 import jsonschema
 import pytest
 
-from hook_support import LEGACY_CLASS, LEGACY_FUNCTION, function, method, stage
-from table_support import DATA, needs_data
+from support.hook import LEGACY_CLASS, LEGACY_FUNCTION, function, method, stage
+from support.tables import DATA, needs_data
 
 ODD_PATH = "app/50% größe,a:b.py"
 

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from hook_support import LEGACY_CLASS, function, method, python_project, stage
 from support import Repo
+from support.hook import LEGACY_CLASS, function, method, python_project, stage
 
 BAD = {"app/part1.py": function("parse", 31)}
 GOOD = {"app/part2.py": function("tidy", 3)}

@@ -8,8 +8,8 @@ import sysconfig
 import pytest
 import yaml
 
-from hook_support import function, stage
 from support import ROOT, Repo
+from support.hook import function, stage
 
 CONFIG = ".pre-commit-config.yaml"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hook_support import function
+from support.hook import function
 
 
 @pytest.fixture

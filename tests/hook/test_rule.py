@@ -3,7 +3,7 @@
 import pytest
 
 import faultrank
-from hook_support import (
+from support.hook import (
     LEGACY_CLASS,
     cpp_class,
     cpp_function,

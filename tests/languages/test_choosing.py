@@ -2,8 +2,8 @@ import pytest
 
 from faultrank_extractor.languages import languages_named
 from faultrank_extractor.sources.ecosystems import Ecosystems
-from language_support import java_class, java_project
 from support import python_class
+from support.languages import java_class, java_project
 
 
 @pytest.mark.parametrize(

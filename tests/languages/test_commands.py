@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from language_support import java_class, java_project
+from support.languages import java_class, java_project
 
 JAVA = "--language=java"
 

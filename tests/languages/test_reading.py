@@ -7,8 +7,8 @@ import pytest
 from faultrank_extractor import languages, reader
 from faultrank_extractor.registry import NOT_FROM_LIZARD
 from faultrank_extractor.via_lizard import front_end
-from language_support import java_class
 from support import write_files
+from support.languages import java_class
 
 C_BODY = "{\n  if (a > 0 && b > 0) {\n    while (a > b) { a = a - 1; }\n  }\n  return a;\n}\n"
 # Each has two parameters, a complexity of 4 and a nesting depth of 2.

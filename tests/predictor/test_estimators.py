@@ -5,7 +5,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import faultrank
 from faultrank_predictor.methods import predict
-from table_support import sample_frame
+from support.tables import sample_frame
 
 UNSUPERVISED = {
     "cla": faultrank.CLA,

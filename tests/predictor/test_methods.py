@@ -14,7 +14,7 @@ from faultrank_predictor.methods import PREDICTORS, predict, top_tenth
 from faultrank_predictor.percentiles import percentiles
 from faultrank_predictor.powerlaw import Curve, fit_curve, fit_power_law
 from faultrank_predictor.thresholds import CUTOFFS, fit_cla, metric_cutoffs
-from table_support import sample_frame
+from support.tables import sample_frame
 
 WORKED = np.array(
     [

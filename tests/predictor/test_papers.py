@@ -8,7 +8,7 @@ from faultrank_predictor.measures import auc, measure
 from faultrank_predictor.methods import fit_model, predict
 from faultrank_predictor.powerlaw import fit_power_law
 from faultrank_predictor.supervised import held_out
-from table_support import expected, needs_data, public_paths, public_table
+from support.tables import expected, needs_data, public_paths, public_table
 
 pytestmark = needs_data
 

@@ -6,7 +6,7 @@ from faultrank_predictor.statistics.comparison import compare
 from faultrank_predictor.statistics.corrections import bergmann_hommel, holm
 from faultrank_predictor.statistics.friedman import Ranks, rank_methods
 from faultrank_predictor.statistics.scott_knott import scott_knott
-from table_support import expected, needs_data
+from support.tables import expected, needs_data
 
 # García and Herrera (2008): the rank sums of C4.5, 1-NN, naive Bayes, Kernel and CN2.
 PUBLISHED = Ranks(np.array([63, 97.5, 66, 130, 93.5]), datasets=30)

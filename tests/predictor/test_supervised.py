@@ -10,7 +10,7 @@ from faultrank_predictor.errors import TrainingError
 from faultrank_predictor.measures import auc, measure, recall_within_budget
 from faultrank_predictor.size import fit_size
 from faultrank_predictor.supervised import held_out, train_and_score
-from table_support import sample_frame
+from support.tables import sample_frame
 
 FRAME = sample_frame(150)
 X, LABELS = FRAME[["loc", "wmc", "cbo", "effort"]].to_numpy(), FRAME["bug"].to_numpy() > 0

@@ -11,7 +11,7 @@ import pytest
 
 from faultrank_extractor.pool import Pool
 from faultrank_extractor.workers import Workers
-from support import FAULTRANK, python_class, write_files
+from support import FAULTRANK, python_class, wait_for, write_files
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="finds workers in /proc")
 
@@ -30,14 +30,6 @@ def command(folder, jobs):
 @pytest.fixture(scope="module")
 def expected(large):
     return subprocess.check_output(command(large, jobs=1))
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
-    return result
 
 
 def status(process_id):

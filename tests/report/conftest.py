@@ -1,6 +1,6 @@
 import pytest
 
-from report_support import release_twice
+from support.report import release_twice
 
 
 @pytest.fixture

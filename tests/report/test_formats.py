@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from faultrank.reporting.markdown import code, prose
-from report_support import ODD_PATH, add_odd_names
 from support import python_class
-from table_support import DATA, needs_data
+from support.report import ODD_PATH, add_odd_names
+from support.tables import DATA, needs_data
 
 MARKUP = st.text("ab1 `|\\<>&;#@*_~[]()!:$/.w-\"'", min_size=1, max_size=20)
 

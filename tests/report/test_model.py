@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 import faultrank
-from report_support import FILES, write_all
 from support import ROOT, Repo, python_class, sample_project, write_files
+from support.report import FILES, write_all
 
 SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
 

@@ -5,8 +5,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from report_support import ODD_FOLDER, ODD_PATH, ODD_SUBJECT, add_odd_names, program
 from support import python_class, sample_project, write_files
+from support.report import ODD_FOLDER, ODD_PATH, ODD_SUBJECT, add_odd_names, program
 
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)

@@ -4,8 +4,8 @@ import pytest
 
 from faultrank.reporting.privacy import public_note, public_subject
 from faultrank.reporting.remote import parse_remote
-from report_support import write_all
 from support import python_class
+from support.report import write_all
 
 
 @pytest.mark.parametrize(

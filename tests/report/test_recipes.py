@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from report_support import program
 from support import ROOT, write_files
+from support.report import program
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 WORKFLOW = (ROOT / "examples/github-workflow.yml").read_text()

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import f1_score, roc_auc_score
 
 import faultrank
-from table_support import sample_frame, saved
+from support.tables import sample_frame, saved
 
 FRAMES = {name: sample_frame(seed=seed) for seed, name in enumerate(["ant", "bee", "cow"])}
 

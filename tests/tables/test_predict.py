@@ -7,7 +7,7 @@ import pytest
 import faultrank
 from faultrank.output.tables import write_table
 from faultrank_predictor.methods import PREDICTORS
-from table_support import sample_frame, saved
+from support.tables import sample_frame, saved
 
 FRAME = sample_frame()
 

@@ -9,7 +9,7 @@ import pytest
 import faultrank
 from faultrank.tables import sheet
 from faultrank.tables.table import load_table
-from table_support import sample_frame, saved
+from support.tables import sample_frame, saved
 
 FRAME = sample_frame()
 CSV = FRAME.to_csv(index=False, lineterminator="\n")

@@ -4,7 +4,7 @@ import pytest
 from faultrank import TableError
 from faultrank.tables.roles import Choices
 from faultrank.tables.table import load_table
-from table_support import expected, needs_data, public_paths, sample_frame
+from support.tables import expected, needs_data, public_paths, sample_frame
 
 FRAME = sample_frame()
 METRICS = ["loc", "wmc", "cbo", "effort"]

@@ -1,13 +1,13 @@
 """Run the engine on sources given as text or as a folder, with no git and no cache."""
 
-from pathlib import Path
 from textwrap import dedent
 
 from faultrank_extractor.engine import read_sources
 from faultrank_extractor.languages import language_of
 from faultrank_extractor.project import Project, SourceFile
+from support import ROOT
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+FIXTURES = ROOT / "fixtures"
 
 
 def facts_of(path, source):

@@ -1,4 +1,7 @@
-"""Throwaway git repositories, sample source, and the outcome of a command."""
+"""What all tests share: throwaway repositories, sample source, and the outcome of a command.
+
+Each module here serves the folder of tests that has its name.
+"""
 
 import csv
 import io
@@ -6,10 +9,11 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 FAULTRANK = [sys.executable, "-m", "faultrank"]
 FIRST_COMMIT_TIME = 1_600_000_000
 
@@ -116,3 +120,11 @@ def python_class(name, methods=1, branches=0):
 
 def sample_project():
     return {f"app/part{n:02}.py": python_class(f"Part{n:02}", n, n) for n in range(1, 13)}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+    return result

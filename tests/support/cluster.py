@@ -4,19 +4,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 
+from support import wait_for
+
 distributed = pytest.importorskip("distributed", reason="needs the [cluster] extra")
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 class LocalCluster:
