@@ -16,8 +16,8 @@ import pandas as pd
 from faultrank.analysis import analyse
 from faultrank.backtesting.names import split_name
 from faultrank.backtesting.scores import score
-from faultrank.budget import review_order, within_budget
-from faultrank.ranking import rank_project
+from faultrank.ranking.budget import review_order, within_budget
+from faultrank.ranking.risk import rank_project
 
 BUDGETS = (1000, 2000, 5000, 10000)
 

@@ -7,21 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from faultrank.api import SourceWarning as SourceWarning
-    from faultrank.api import check as check
-    from faultrank.api import explain as explain
-    from faultrank.api import metrics as metrics
-    from faultrank.api import rank as rank
-    from faultrank.backtesting.api import backtest as backtest
+    from faultrank.api.backtest import backtest as backtest
+    from faultrank.api.releases import diff as diff
+    from faultrank.api.releases import trend as trend
+    from faultrank.api.report import report as report
+    from faultrank.api.results import SourceWarning as SourceWarning
+    from faultrank.api.source import check as check
+    from faultrank.api.source import explain as explain
+    from faultrank.api.source import metrics as metrics
+    from faultrank.api.source import rank as rank
+    from faultrank.api.tables import compare as compare
+    from faultrank.api.tables import evaluate as evaluate
+    from faultrank.api.tables import predict as predict
     from faultrank.backtesting.model import Backtest as Backtest
-    from faultrank.explanation import Explanation as Explanation
-    from faultrank.releases.api import diff as diff
-    from faultrank.releases.api import trend as trend
-    from faultrank.reporting.api import report as report
+    from faultrank.ranking.explanation import Explanation as Explanation
     from faultrank.reporting.model import Report as Report
-    from faultrank.tables.api import compare as compare
-    from faultrank.tables.api import evaluate as evaluate
-    from faultrank.tables.api import predict as predict
     from faultrank_extractor.errors import InputError as InputError
     from faultrank_predictor.errors import TableError as TableError
     from faultrank_predictor.estimators.supervised import KDC as KDC
@@ -36,21 +36,21 @@ if TYPE_CHECKING:
     from faultrank_predictor.estimators.unsupervised import XMeansPredictor as XMeansPredictor
 
 _MODULE_OF = {
-    "compare": "faultrank.tables.api",
-    "evaluate": "faultrank.tables.api",
-    "predict": "faultrank.tables.api",
-    "SourceWarning": "faultrank.api",
-    "check": "faultrank.api",
-    "explain": "faultrank.api",
-    "metrics": "faultrank.api",
-    "rank": "faultrank.api",
-    "backtest": "faultrank.backtesting.api",
+    "compare": "faultrank.api.tables",
+    "evaluate": "faultrank.api.tables",
+    "predict": "faultrank.api.tables",
+    "SourceWarning": "faultrank.api.results",
+    "check": "faultrank.api.source",
+    "explain": "faultrank.api.source",
+    "metrics": "faultrank.api.source",
+    "rank": "faultrank.api.source",
+    "backtest": "faultrank.api.backtest",
     "Backtest": "faultrank.backtesting.model",
-    "diff": "faultrank.releases.api",
-    "trend": "faultrank.releases.api",
-    "report": "faultrank.reporting.api",
+    "diff": "faultrank.api.releases",
+    "trend": "faultrank.api.releases",
+    "report": "faultrank.api.report",
     "Report": "faultrank.reporting.model",
-    "Explanation": "faultrank.explanation",
+    "Explanation": "faultrank.ranking.explanation",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",
     "CLAMIPlus": "faultrank_predictor.estimators.unsupervised",

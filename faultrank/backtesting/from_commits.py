@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from faultrank.analysis import Analysis
 from faultrank.backtesting.changes import changed_rows, read_code
+from faultrank.backtesting.fix_source import FixSource
 from faultrank.backtesting.names import ClassIndex
-from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window
 from faultrank.history.fix_rule import FixRule
 from faultrank_extractor.extraction import extract, row_path

@@ -10,9 +10,9 @@ from pathspec import GitIgnoreSpec
 from webencodings import UTF8, decode
 
 from faultrank.analysis import Analysis
+from faultrank.backtesting.fix_source import FixSource
 from faultrank.backtesting.names import ClassIndex
 from faultrank.backtesting.note_entries import Note, fixed_rows, split_entries
-from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window, is_feature_release, window_of_versions
 from faultrank.history.fix_rule import FixRule
 from faultrank_extractor.errors import InputError

@@ -1,4 +1,4 @@
-"""The outcome of a back-test, as data. Rendering is in `faultrank.output`."""
+"""The outcome of a back-test, as data. Rendering is in `faultrank.views`."""
 
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property

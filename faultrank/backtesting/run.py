@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from faultrank.analysis import analyse_snapshot, open_reader, without_database
+from faultrank.backtesting.fix_source import FixSource
 from faultrank.backtesting.from_commits import CommitFixes
 from faultrank.backtesting.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.backtesting.scores import score_orders
-from faultrank.backtesting.sources import FixSource
 from faultrank.backtesting.windows import Window, choose_windows
-from faultrank.ranking import rank_project
+from faultrank.ranking.risk import rank_project
 from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed
 from faultrank_extractor.errors import InputError

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.ranking import Ranking
+from faultrank.ranking.risk import Ranking
 from faultrank_extractor.registry import PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.measures import auc

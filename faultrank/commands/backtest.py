@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
 from faultrank.backtesting.run import RELEASES_TESTED, run_backtest
-from faultrank.options import FILE_FORMATS, check_output, format_of, output_options
-from faultrank.output.backtest_text import backtest_lines
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import check_output, output_options
 from faultrank.output.files import write_lines
+from faultrank.output.formats import FILE_FORMATS, format_of
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import fit, note
+from faultrank.views.backtest import backtest_lines
 
 
 @click.command("backtest")

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
 from faultrank.findings.finding import fingerprints
 from faultrank.findings.formats import CI_FORMATS, write_findings, write_json
 from faultrank.gate import messages
 from faultrank.gate.checking import Verdict, check_change
-from faultrank.options import output_options
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
 

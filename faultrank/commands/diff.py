@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
-from faultrank.options import output_options
-from faultrank.output.difference_text import difference_lines
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
 from faultrank.output.files import write_lines
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.releases.revisions import compare_revisions
+from faultrank.views.difference import difference_lines
 from faultrank_extractor.sources.location import locate
 
 _ROWS_ON_SCREEN = 10

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from faultrank.commands.options.output import output_options
+from faultrank.commands.options.tables import refuse_overwriting, split_commas, table_options
 from faultrank.evaluation.datasets import load_datasets
 from faultrank.evaluation.results import comparable, compare_methods, evaluate_methods
-from faultrank.evaluation.summary import TITLES, summary_lines, tests_as_data
 from faultrank.evaluation.variants import choose_variants
-from faultrank.options import output_options
 from faultrank.output import files
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.plots.formats import PLOT_FORMATS, require_plotting
-from faultrank.tables.options import refuse_overwriting, split_commas, table_options
 from faultrank.tables.roles import Choices
+from faultrank.views.evaluation import TITLES, summary_lines, tests_as_data
 from faultrank_predictor.classifiers import SUPERVISED
 from faultrank_predictor.measures import MEASURES
 from faultrank_predictor.methods import PREDICTORS

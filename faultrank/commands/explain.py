@@ -6,13 +6,13 @@ from typing import Any
 import click
 import msgspec
 
-from faultrank import source_options as shared
 from faultrank.analysis import analyse
-from faultrank.explanation import explain_name
-from faultrank.options import output_options
-from faultrank.output.explanation_text import explanation_lines
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
 from faultrank.output.files import write, write_lines
 from faultrank.output.terminal import note
+from faultrank.ranking.explanation import explain_name
+from faultrank.views.explanation import explanation_lines
 
 
 @click.command("explain")

@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
 from faultrank.analysis import analyse
-from faultrank.options import FILE_FORMATS, output_options
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
+from faultrank.commands.options.releases import release_options
+from faultrank.output.formats import FILE_FORMATS
 from faultrank.output.tables import write_table, write_tables
 from faultrank.output.terminal import note
-from faultrank.releases.options import release_options
 from faultrank.wording import plural
 
 

@@ -7,12 +7,13 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.options import DATA_FORMATS, output_options
+from faultrank.commands.options.output import output_options
+from faultrank.commands.options.tables import refuse_overwriting, table_options
+from faultrank.output.formats import DATA_FORMATS
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.plots.formats import plot_format
 from faultrank.tables.headings import RESULTS
-from faultrank.tables.options import refuse_overwriting, table_options
 from faultrank.tables.prediction import RankedTable, rank_table
 from faultrank.tables.roles import Choices
 from faultrank_predictor.classifiers import CLASSIFIERS, SUPERVISED

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
 from faultrank.analysis import analyse
-from faultrank.budget import rows_to_review
-from faultrank.options import output_options
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
 from faultrank.output.files import write_lines
-from faultrank.output.ranking_text import ranking_lines
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.ranking import rank_project
+from faultrank.ranking.budget import rows_to_review
+from faultrank.ranking.risk import rank_project
+from faultrank.views.ranking import ranking_lines
 
 _ROWS_ON_SCREEN = 20
 

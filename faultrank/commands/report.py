@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
-from faultrank.options import check_output
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import check_output
+from faultrank.commands.options.releases import release_options
 from faultrank.output.terminal import note
-from faultrank.releases.options import release_options
 from faultrank.reporting.build import ROWS_SHOWN, build_report
 from faultrank.reporting.formats import FORMATS, write_report
 from faultrank.reporting.request import RELEASES_SHOWN, Request

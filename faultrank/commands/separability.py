@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
+from faultrank.commands.options.output import output_options
+from faultrank.commands.options.tables import refuse_overwriting, table_options
 from faultrank.evaluation.datasets import load_datasets
 from faultrank.evaluation.separability import projections, separation
-from faultrank.options import TABLE_FORMATS, output_options
+from faultrank.output.formats import TABLE_FORMATS
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
 from faultrank.plots.formats import PLOT_FORMATS, require_plotting
-from faultrank.tables.options import refuse_overwriting, table_options
 from faultrank.tables.roles import Choices
 from faultrank.tables.table import about
 from faultrank_predictor.supervised import FOLDS

@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from faultrank import source_options as shared
-from faultrank.options import output_options
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
+from faultrank.commands.options.releases import release_options
 from faultrank.output.files import write_lines
 from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.output.trend_text import project_trend_lines, row_trend_lines
-from faultrank.releases.options import release_options
 from faultrank.releases.survey import open_survey
 from faultrank.releases.trend import Trend
+from faultrank.views.trend import project_trend_lines, row_trend_lines
 
 
 @click.command("trend")

@@ -1,1 +1,1 @@
-"""Comparing methods on labelled tables: measures, significance tests and plots."""
+"""Comparing methods on labelled tables."""

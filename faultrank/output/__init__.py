@@ -1,1 +1,1 @@
-"""Writing results: tables in three formats, atomic files and text that is safe in a terminal."""
+"""Writing results: tables in each format, atomic files and text that is safe in a terminal."""

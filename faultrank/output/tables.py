@@ -23,7 +23,7 @@ _NEEDS_QUOTES = re.compile('[",;\t\r\n]').search
 
 
 def write_table(columns: Columns, output_format: str, output: Path | None) -> None:
-    """Write `columns` in one of `options.DATA_FORMATS`, to a file or to standard output."""
+    """Write `columns` in one of `formats.DATA_FORMATS`, to a file or to standard output."""
     if output_format == "table":
         files.write_lines(table_lines(columns), output)
     else:

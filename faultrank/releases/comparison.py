@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.ranking import Ranking
+from faultrank.ranking.risk import Ranking
 from faultrank_extractor.identity import identify
 from faultrank_extractor.matching import match_identities
 from faultrank_extractor.registry import REASON_COLUMNS, complete

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from faultrank.analysis import Analysis, analyse_snapshot, open_reader, without_database
-from faultrank.ranking import FEWEST_ROWS, Ranking, rank_project
+from faultrank.ranking.risk import rank_however_few, rank_project
 from faultrank.releases.comparison import Comparison, compare_rankings
 from faultrank.settings import Settings, load_settings
 from faultrank_extractor.errors import InputError
@@ -22,7 +20,6 @@ from faultrank_extractor.sources.completeness import (
 from faultrank_extractor.sources.git import Repository
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.snapshots import Snapshot, repository_of, take_snapshot
-from faultrank_predictor.methods import Prediction
 
 WORKING_TREE = "the working tree"
 
@@ -80,18 +77,6 @@ def _ends_of_range(repository: Repository, span: str) -> tuple[str, str, str]:
         return base, f"{base[:10]} (the merge base)", new
     remedy = "; this clone is shallow: run `git fetch --unshallow`" * repository.is_shallow
     raise InputError(f"{old} and {new} share no commit{remedy}")
-
-
-def rank_however_few(analysis: Analysis, level: str) -> Ranking:
-    """A young project may have had one class or none: too few to rank, but not to compare with."""
-    count = len(analysis.project.table(level)["name"])
-    if count >= FEWEST_ROWS:
-        return rank_project(analysis, level)
-    risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
-    predictor, prediction = analysis.settings.predictor, Prediction(risk, flagged)
-    return Ranking(
-        analysis.project, level, predictor, prediction, None, risk, flagged, np.arange(count), []
-    )
 
 
 def revision_snapshot(location: Location, revision: str | None, label: str) -> Snapshot:

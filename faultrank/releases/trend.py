@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.lookup import find_row
-from faultrank.ranking import FEWEST_ROWS
+from faultrank.ranking.lookup import find_row
+from faultrank.ranking.risk import FEWEST_ROWS
 from faultrank_extractor.arrays import Ints
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.identity import Identities, identify

@@ -7,7 +7,7 @@ from typing import Any
 
 from faultrank.analysis import Analysis, analyse_snapshot, open_reader, without_database
 from faultrank.history.log import commit_time
-from faultrank.ranking import FEWEST_ROWS, Ranking, rank_project
+from faultrank.ranking.risk import FEWEST_ROWS, Ranking, rank_project
 from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Definition, Report, Subject, Unread
 from faultrank.reporting.past import look_back

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 
 from faultrank.findings.formats import write_findings
-from faultrank.options import format_of
 from faultrank.output.files import write
+from faultrank.output.formats import format_of
 from faultrank.reporting.findings import findings, rules
 from faultrank.reporting.markdown import markdown
 from faultrank.reporting.model import Report

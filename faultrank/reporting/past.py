@@ -10,9 +10,9 @@ import numpy as np
 from faultrank.analysis import Analysis
 from faultrank.backtesting.scores import DEFAULT, RANDOM, SIZE, Score
 from faultrank.history.log import commit_time
-from faultrank.ranking import Ranking
+from faultrank.ranking.risk import Ranking, rank_however_few
 from faultrank.releases import comparison
-from faultrank.releases.revisions import analyse_revision, rank_however_few, revision_snapshot
+from faultrank.releases.revisions import analyse_revision, revision_snapshot
 from faultrank.releases.survey import Survey
 from faultrank.releases.trend import Trend
 from faultrank.reporting.baseline import Baseline, day, named_baseline, releases_before

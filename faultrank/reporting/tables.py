@@ -6,10 +6,9 @@ from pathlib import Path
 from msgspec import structs
 
 from faultrank.analysis import Analysis
-from faultrank.explanation import Explainer
 from faultrank.history import log
-from faultrank.ranking import Ranking
-from faultrank.releases.revisions import rank_however_few
+from faultrank.ranking.explanation import Explainer
+from faultrank.ranking.risk import Ranking, rank_however_few
 from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Columns, Commit, Structure, Table, Vote, Work
 from faultrank.reporting.privacy import public_parameters, public_subject

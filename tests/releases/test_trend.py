@@ -3,9 +3,9 @@ import pytest
 
 import faultrank
 from faultrank.analysis import analyse
-from faultrank.output.trend_text import sparkline
 from faultrank.releases.survey import open_survey
 from faultrank.releases.trend import Trend
+from faultrank.views.trend import sparkline
 from support import python_class
 
 CSV = ("--format", "csv")

@@ -1,11 +1,10 @@
 """`faultrank.report`."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from faultrank.api import SourceWarning
+from faultrank.api.results import warn_of
 from faultrank.reporting.build import build_report
 from faultrank.reporting.model import Report
 from faultrank.reporting.request import RELEASES_SHOWN, Request
@@ -27,7 +26,5 @@ def report(
     patterns = [tags] if isinstance(tags, str) else tags
     request = Request(rev, since, patterns, last, pre_releases, backtest)
     model, _ = build_report(path, request, options)
-    for file in model.unread:
-        problem = Problem(file.path, file.reason, file.is_partly_read)
-        warnings.warn(str(problem), SourceWarning, stacklevel=2)
+    warn_of(Problem(file.path, file.reason, file.is_partly_read) for file in model.unread)
     return model

@@ -1,13 +1,12 @@
 """`diff`, `trend` and `metrics --releases` as functions."""
 
-import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from faultrank.api import SourceWarning, as_frame
+from faultrank.api.results import as_frame, warn_of
 from faultrank.releases.revisions import compare_revisions
 from faultrank.releases.survey import open_survey
 from faultrank.releases.tables import release_tables
@@ -33,7 +32,7 @@ def release_metrics(
         raise InputError("give `rev` or `releases`, not both")
     with open_survey(path, options, tags, last, pre_releases) as survey:
         tables = list(release_tables(survey, common))
-    _warn(survey.problems())
+    warn_of(survey.problems())
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     return as_frame(columns, survey.notes())
 
@@ -43,7 +42,7 @@ def diff(
 ) -> "pd.DataFrame":
     """A row for each class that changed between two revisions, or one and the working tree."""
     difference = compare_revisions(path, old, new, options)
-    _warn(difference.problems)
+    warn_of(difference.problems)
     frame = as_frame(difference.comparison.columns(), difference.notes)
     figures = frame.loc[:, "old_rank":].columns
     return frame.astype(dict.fromkeys(figures, "Int64"))  # whole numbers, though some are missing
@@ -62,11 +61,6 @@ def trend(
     with open_survey(path, options, tags, last, pre_releases) as survey:
         model = Trend(survey.level)
         model.add_releases(survey)
-    _warn(survey.problems())
+    warn_of(survey.problems())
     figures = model.project_figures() if name is None else model.row_figures(model.find(name))
     return as_frame(figures, survey.notes())
-
-
-def _warn(problems: Iterable[str]) -> None:
-    for problem in problems:
-        warnings.warn(problem, SourceWarning, stacklevel=3)

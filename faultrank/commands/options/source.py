@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from faultrank.options import Callback, Decorator
+from faultrank.commands.options.output import Callback, Decorator
 from faultrank.settings import RANKERS
 from faultrank_extractor.registry import LEVELS
 

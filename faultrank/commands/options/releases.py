@@ -2,7 +2,7 @@
 
 import click
 
-from faultrank.source_options import together
+from faultrank.commands.options.source import together
 
 release_options = together(
     click.option(

@@ -8,8 +8,8 @@ import numpy as np
 
 from faultrank.analysis import Analysis
 from faultrank.history.log import Commit
-from faultrank.lookup import NoSuchRowError, find_row, row_around
-from faultrank.ranking import Ranking, rank_project
+from faultrank.ranking.lookup import NoSuchRowError, find_row, row_around
+from faultrank.ranking.risk import Ranking, rank_project
 from faultrank_extractor.project import Table
 from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns, complete
 

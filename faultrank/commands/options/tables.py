@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from faultrank.options import Callback
+from faultrank.commands.options.output import Callback
 from faultrank.tables.numbers import DECIMAL_MARKS
 from faultrank.tables.roles import Choices
 

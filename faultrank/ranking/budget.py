@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.history.fix_rule import FixRule
-from faultrank.ranking import Ranking
+from faultrank.ranking.risk import Ranking
 from faultrank.settings import Settings
 from faultrank.wording import counted
 from faultrank_extractor.errors import InputError

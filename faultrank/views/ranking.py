@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from faultrank.output.terminal import LINE_WIDTH, dim, heading, shorten, width
-from faultrank.ranking import Ranking
+from faultrank.ranking.risk import Ranking
 from faultrank.wording import counted
 
 

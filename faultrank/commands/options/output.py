@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The options that say where results go, and in which format."""
 
 import sys
 from collections.abc import Callable
@@ -8,17 +8,10 @@ from typing import Any
 
 import click
 
-from faultrank_extractor.errors import InputError
+from faultrank.output.formats import TABLE_FORMATS, format_of
 
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
-
-TABLE_FORMATS = ("table", "csv", "json")
-FILE_FORMATS = ("csv", "json", "arff", "parquet")
-DATA_FORMATS = ("table", *FILE_FORMATS)
-_FORMAT_OF_EXTENSION = {".md": "markdown", ".htm": "html"}
-# Other programs open these by their extension, and would choke on anything else inside.
-_STRICT_FORMATS = {*FILE_FORMATS, "html", "sarif", "tsv", "xlsx", "xls", "ods", "pdf", "png", "svg"}
 
 
 def check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
@@ -28,17 +21,6 @@ def check_output(ctx: click.Context, option: click.Parameter, output: Path | Non
     if not output.parent.is_dir():
         raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
     return output
-
-
-def format_of(output: Path | None, formats: tuple[str, ...]) -> str:
-    """The format that a file's extension names, and failing that the first of `formats`."""
-    extension = output.suffix.lower() if output else ""
-    implied = _FORMAT_OF_EXTENSION.get(extension, extension[1:])
-    if implied in formats:
-        return implied
-    if implied in _STRICT_FORMATS:
-        raise InputError(f"cannot write {output} as {implied}: choose from {', '.join(formats)}")
-    return formats[0]
 
 
 def output_options(formats: tuple[str, ...] = TABLE_FORMATS, on_terminal: str = "") -> Decorator:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from faultrank.analysis import Analysis
 from faultrank.history.activity import Activity, measure_activity
-from faultrank.reasons import Reasons
+from faultrank.ranking.reasons import Reasons
 from faultrank.settings import TRAINED, Settings
 from faultrank.wording import counted, plural
 from faultrank_extractor.errors import InputError
@@ -93,6 +93,18 @@ def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
     )
 
 
+def rank_however_few(analysis: Analysis, level: str) -> Ranking:
+    """A young project may have had one class or none: too few to rank, but not to compare with."""
+    count = len(analysis.project.table(level)["name"])
+    if count >= FEWEST_ROWS:
+        return rank_project(analysis, level)
+    risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
+    predictor, prediction = analysis.settings.predictor, Prediction(risk, flagged)
+    return Ranking(
+        analysis.project, level, predictor, prediction, None, risk, flagged, np.arange(count), []
+    )
+
+
 def _predict(table: Table, level: str, settings: Settings) -> Prediction:
     if settings.predictor != TRAINED:
         metrics = np.column_stack(
@@ -104,7 +116,7 @@ def _predict(table: Table, level: str, settings: Settings) -> Prediction:
             f"{TRAINED} learns from labels: run `faultrank backtest --export fixes.csv`, "
             "then add `--train fixes.csv`"
         )
-    from faultrank.training import predict_trained
+    from faultrank.ranking.training import predict_trained
 
     return predict_trained(TRAINED, settings.train, table, level)
 

@@ -1,22 +1,18 @@
-"""The commands as functions. Their options are the settings, spelled with underscores."""
+"""`metrics`, `rank`, `explain` and `check`. Options are the settings, spelled with underscores."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faultrank.analysis import Analysis, analyse
-from faultrank.budget import rows_to_review
-from faultrank.explanation import Explanation, explain_name
+from faultrank.api.results import as_frame, warn_of
 from faultrank.gate.checking import Verdict, check_change
-from faultrank.ranking import rank_project
+from faultrank.ranking.budget import rows_to_review
+from faultrank.ranking.explanation import Explanation, explain_name
+from faultrank.ranking.risk import rank_project
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class SourceWarning(UserWarning):
-    """A source file was not read, or not in full."""
 
 
 def metrics(
@@ -27,7 +23,7 @@ def metrics(
     With `releases`, the rows of every release. `tags`, `last`, `pre_releases` and `common` choose.
     """
     if releases or options.keys() & {"tags", "last", "pre_releases", "common"}:
-        from faultrank.releases.api import release_metrics
+        from faultrank.api.releases import release_metrics
 
         return release_metrics(path, rev, **options)
     analysis = _analyse(path, rev, options, for_ranking=False)
@@ -68,8 +64,7 @@ def check(
 ) -> Verdict:
     """Judge what is staged or, given `from_ref`, what `to_ref` did since they parted."""
     verdict = check_change(path, from_ref, to_ref, options)
-    for problem in verdict.problems:
-        warnings.warn(str(problem), SourceWarning, stacklevel=2)
+    warn_of(verdict.problems)
     return verdict
 
 
@@ -77,14 +72,5 @@ def _analyse(
     path: Path | str, rev: str | None, options: Mapping[str, Any], *, for_ranking: bool
 ) -> Analysis:
     analysis = analyse(path, rev, options, for_ranking=for_ranking)
-    for problem in analysis.problems:
-        warnings.warn(str(problem), SourceWarning, stacklevel=3)
+    warn_of(analysis.problems, stacklevel=2)
     return analysis
-
-
-def as_frame(columns: Mapping[str, Any], notes: list[str]) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(dict(columns))
-    frame.attrs["notes"] = notes
-    return frame

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from faultrank.explanation import Explanation, Neighbour
 from faultrank.history.log import YEARS_READ
 from faultrank.output.terminal import LINE_WIDTH, align, heading, number, safe
+from faultrank.ranking.explanation import Explanation, Neighbour
 from faultrank.wording import counted, listed
 
 _MOST_LINES = 8

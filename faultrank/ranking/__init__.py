@@ -1,0 +1,1 @@
+"""Putting a project's rows in order of risk, and saying why."""
