@@ -9,8 +9,9 @@ import atheris
 
 with atheris.instrument_imports(include=["faultrank_extractor"]):
     from faultrank_extractor.engine import read_sources
-    from faultrank_extractor.project import Project, SourceFile
+    from faultrank_extractor.project import Project
     from faultrank_extractor.registry import LEVELS, columns
+    from faultrank_extractor.units import SourceFile
 
 PATHS = {"cpp": ["a.h", "a.cpp", "b/b.h"], "python": ["a.py", "b/__init__.py", "b/c.py"]}
 

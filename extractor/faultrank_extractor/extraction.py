@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from faultrank_extractor.facts import FileFacts
-from faultrank_extractor.project import Project, SourceFile
+from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.selection import Rules, Selection, select
 from faultrank_extractor.sources.snapshots import Snapshot
+from faultrank_extractor.units import SourceFile
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from faultrank_extractor.extraction import Problem, assemble
 from faultrank_extractor.facts import Count, decode
-from faultrank_extractor.identity import Identities, identify
 from faultrank_extractor.languages import needs_lizard
-from faultrank_extractor.project import Project, Table
+from faultrank_extractor.matching.identity import Identities, identify
+from faultrank_extractor.project import Project
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.selection import Rules, Selection
+from faultrank_extractor.tables import Table
 
 # McCabe's own limit. A fixed one, since a percentile would move with the project.
 COMPLEX_ABOVE = 10

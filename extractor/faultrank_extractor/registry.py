@@ -14,7 +14,6 @@ class Metric:
     levels: tuple[str, ...]
     label: str
     definition: str
-    higher_is_riskier: bool = True
 
 
 _METRICS = (
@@ -27,7 +26,6 @@ _METRICS = (
         LEVELS,
         "comment ratio",
         "Comment lines as a share of the lines that are not blank.",
-        higher_is_riskier=False,
     ),
     Metric("statements", LEVELS, "statements", "Logical lines: statements and block heads."),
     Metric("params", _FUNCTION, "parameters", "Parameters, less `self` and `cls`."),
@@ -60,7 +58,6 @@ _METRICS = (
         LEVELS,
         "maintainability index",
         "0 to 100, by radon's formula, from volume, complexity, code lines and comments.",
-        higher_is_riskier=False,
     ),
     Metric("wmc", _CLASS, "complexity", "The sum of `cc` over the methods with a body."),
     Metric("dit", _CLASS, "inheritance depth", "The longest chain of bases."),

@@ -14,7 +14,7 @@ from faultrank.backtesting.windows import Window
 from faultrank.history.fix_rule import FixRule
 from faultrank_extractor.extraction import extract, row_path
 from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of
-from faultrank_extractor.matching import match_rows
+from faultrank_extractor.matching.pairing import match_rows
 from faultrank_extractor.sources.blobs import MISSING, Unreadable
 from faultrank_extractor.sources.git import Repository, split_fields
 from faultrank_extractor.sources.snapshots import Entry, take_snapshot

@@ -1,17 +1,15 @@
 """Finding a release's classes by the names that later code, notes and lists give them."""
 
-import re
 from collections.abc import Sequence
 
 from faultrank_extractor.project import Project
+from faultrank_extractor.spelling import name_parts
 
 Name = tuple[str, ...]  # `io::Queue` is ("io", "Queue")
 
-_SEPARATOR = re.compile(r"::|\.")
-
 
 def split_name(name: str) -> Name:
-    return tuple(part for part in _SEPARATOR.split(name) if part)
+    return tuple(part for part in name_parts(name) if part)
 
 
 class ClassIndex:

@@ -12,7 +12,7 @@ from faultrank.gate.lines import Ignores, changed_line
 from faultrank.gate.trees import Trees
 from faultrank_extractor.arrays import Ints, total_by
 from faultrank_extractor.facts import Count
-from faultrank_extractor.matching import match_rows
+from faultrank_extractor.matching.pairing import match_rows
 from faultrank_extractor.project import Project
 
 

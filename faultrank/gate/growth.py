@@ -13,7 +13,7 @@ import numpy as np
 
 from faultrank_extractor.arrays import ints, total_by
 from faultrank_extractor.facts import Count
-from faultrank_extractor.matching import match_rows
+from faultrank_extractor.matching.pairing import match_rows
 from faultrank_extractor.project import Project
 from faultrank_extractor.vocabulary import OPERAND, ROLE_BITS
 

@@ -10,10 +10,11 @@ from faultrank.gate.growth import Growth, Place, function_growth
 from faultrank_extractor.extraction import Problem, row_path
 from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.languages import language_of
-from faultrank_extractor.project import Project, SourceFile
+from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.selection import Rules, Selection
 from faultrank_extractor.sources.snapshots import Entry, Snapshot
+from faultrank_extractor.units import SourceFile
 
 
 class Trees:

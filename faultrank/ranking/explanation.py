@@ -10,8 +10,8 @@ from faultrank.analysis import Analysis
 from faultrank.history.log import Commit
 from faultrank.ranking.lookup import NoSuchRowError, find_row, row_around
 from faultrank.ranking.risk import Ranking, rank_project
-from faultrank_extractor.project import Table
 from faultrank_extractor.registry import LEVELS, METRICS, PREDICTOR_COLUMNS, columns, complete
+from faultrank_extractor.tables import Table
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from typing import Protocol
 
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.project import Project, Table
+from faultrank_extractor.project import Project
+from faultrank_extractor.spelling import name_parts
+from faultrank_extractor.tables import Table
 
 _MOST_CANDIDATES = 10
 
@@ -99,7 +101,7 @@ def _spellings(name: str, path: str, line: int) -> tuple[str, ...]:
 
 
 def _last_part(name: str) -> str:
-    return name.rpartition("::")[2].rpartition(".")[2]
+    return name_parts(name)[-1]
 
 
 def _describe(table: Table, row: int) -> str:

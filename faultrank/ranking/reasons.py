@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from faultrank.history.activity import Activity
 from faultrank.history.log import YEARS_READ
 from faultrank.wording import counted
-from faultrank_extractor.project import Table
 from faultrank_extractor.registry import METRICS, REASON_COLUMNS, complete
+from faultrank_extractor.tables import Table
 
 _MOST_REASONS = 3
 _NOTABLE_PERCENT = 50

@@ -15,8 +15,9 @@ from faultrank.settings import TRAINED, Settings
 from faultrank.wording import counted, plural
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages import needs_lizard
-from faultrank_extractor.project import Project, Table
+from faultrank_extractor.project import Project
 from faultrank_extractor.registry import PREDICTOR_COLUMNS, complete
+from faultrank_extractor.tables import Table
 from faultrank_predictor.arrays import Flags, Floats
 from faultrank_predictor.methods import Prediction, predict, top_tenth
 from faultrank_predictor.percentiles import mean_of_percentiles, percentiles

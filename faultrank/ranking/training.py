@@ -6,8 +6,8 @@ from faultrank.tables.reading import Source
 from faultrank.tables.table import about, load_table
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.project import Table
 from faultrank_extractor.registry import complete
+from faultrank_extractor.tables import Table
 from faultrank_predictor.classifiers import learner_for
 from faultrank_predictor.methods import Prediction
 from faultrank_predictor.percentiles import percentiles

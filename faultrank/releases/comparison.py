@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.ranking.risk import Ranking
-from faultrank_extractor.identity import identify
-from faultrank_extractor.matching import match_identities
+from faultrank_extractor.matching.identity import identify
+from faultrank_extractor.matching.pairing import match_identities
 from faultrank_extractor.registry import REASON_COLUMNS, complete
 
 # Their summed change says whether a row got worse. None of them moves with layout or comments.

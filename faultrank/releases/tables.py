@@ -9,8 +9,8 @@ import numpy as np
 
 from faultrank.releases.survey import Survey
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.lineage import Lineages
-from faultrank_extractor.project import Table
+from faultrank_extractor.matching.lineage import Lineages
+from faultrank_extractor.tables import Table
 
 
 def release_tables(survey: Survey, common: bool) -> Iterator[Table]:

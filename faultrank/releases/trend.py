@@ -11,12 +11,13 @@ from faultrank.ranking.lookup import find_row
 from faultrank.ranking.risk import FEWEST_ROWS
 from faultrank_extractor.arrays import Ints
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.identity import Identities, identify
-from faultrank_extractor.lineage import Lineages
+from faultrank_extractor.matching.identity import Identities, identify
+from faultrank_extractor.matching.lineage import Lineages
 from faultrank_extractor.measurement import Measurement, totals
-from faultrank_extractor.project import Project, Table
+from faultrank_extractor.project import Project
 from faultrank_extractor.registry import PREDICTOR_COLUMNS, REASON_COLUMNS, complete
 from faultrank_extractor.sources.releases import Release
+from faultrank_extractor.tables import Table
 from faultrank_predictor.methods import predict
 
 PERCENTILE = 90

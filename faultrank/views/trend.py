@@ -9,8 +9,8 @@ from faultrank.output.terminal import align, dim, heading, safe
 from faultrank.releases.trend import PERCENTILE, Trend
 from faultrank.wording import counted
 from faultrank_extractor.measurement import COMPLEX_ABOVE
-from faultrank_extractor.project import Table
 from faultrank_extractor.registry import METRICS
+from faultrank_extractor.tables import Table
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 32

@@ -7,8 +7,9 @@ import pytest
 from faultrank_extractor.engine import read_batch
 from faultrank_extractor.facts import decode
 from faultrank_extractor.languages import language_of
-from faultrank_extractor.project import Project, SourceFile
+from faultrank_extractor.project import Project
 from faultrank_extractor.registry import LEVELS, columns
+from faultrank_extractor.units import SourceFile
 from support.engine import FIXTURES, sources_in
 
 SOURCES = sources_in(FIXTURES)

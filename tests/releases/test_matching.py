@@ -1,7 +1,7 @@
 import pytest
 
 from faultrank.analysis import analyse
-from faultrank_extractor.matching import match_rows
+from faultrank_extractor.matching.pairing import match_rows
 from support import write_files
 
 LEDGER = """

@@ -4,7 +4,8 @@ from textwrap import dedent
 
 from faultrank_extractor.engine import read_sources
 from faultrank_extractor.languages import language_of
-from faultrank_extractor.project import Project, SourceFile
+from faultrank_extractor.project import Project
+from faultrank_extractor.units import SourceFile
 from support import ROOT
 
 FIXTURES = ROOT / "fixtures"

@@ -10,7 +10,8 @@ from benchmarks.agreement.libclang.metrics import rows_of
 from benchmarks.agreement.libclang.parsing import Parsed, parse
 from benchmarks.agreement.oracle import Findings, Key, Rows, Subject
 from faultrank_extractor.engine import read_sources
-from faultrank_extractor.project import Project, SourceFile
+from faultrank_extractor.project import Project
+from faultrank_extractor.units import SourceFile
 
 _BATCH = 32
 _CONDITIONAL = re.compile(rb"\s*#\s*(?:if|el|endif)")

@@ -11,9 +11,10 @@ from faultrank_extractor.clang.reading import read_exactly
 from faultrank_extractor.extraction import Problem, row_path
 from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.linking import Linker
-from faultrank_extractor.project import Project, Table
+from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.sources.snapshots import Snapshot
+from faultrank_extractor.tables import Table
 
 
 class Fallback(Problem):

@@ -1,6 +1,5 @@
 """What tells the rows of a level apart, as plain data that outlives its project."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from faultrank_extractor.arrays import Ints, distinct, find_among, ints, total_by
 from faultrank_extractor.facts import Count
 from faultrank_extractor.project import Project
+from faultrank_extractor.spelling import name_parts
 from faultrank_extractor.vocabulary import (
     OPERAND,
     ROLE_BITS,
@@ -24,7 +24,6 @@ _EMPTY_WORDS = (
     "self cls super __init__ args kwargs None True False Exception object str int len 0 1 "
     "std string size_t this nullptr NULL true false"
 )
-_SEPARATOR = re.compile(r"::|\.")
 
 
 class Identities(NamedTuple):
@@ -72,14 +71,14 @@ def identify(project: Project, level: str) -> Identities:
     )
 
 
-def split_name(name: str) -> tuple[str, str]:
+def scope_and_name(name: str) -> tuple[str, str]:
     """What a class or function is in, and its own name."""
-    *outer, own = _SEPARATOR.split(name)
+    *outer, own = name_parts(name)
     return "::".join(outer), own
 
 
 def _last_parts(name: str, count: int) -> str:
-    return "::".join(_SEPARATOR.split(name)[-count:])
+    return "::".join(name_parts(name)[-count:])
 
 
 def _sample_words(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from faultrank_extractor.arrays import Ints
-from faultrank_extractor.identity import Identities
-from faultrank_extractor.matching import match_identities
+from faultrank_extractor.matching.identity import Identities
+from faultrank_extractor.matching.pairing import match_identities
 
 
 class Lineages:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
 from faultrank_extractor.arrays import Ints, ints
-from faultrank_extractor.identity import Identities, identify, split_name
+from faultrank_extractor.matching.identity import Identities, identify, scope_and_name
+from faultrank_extractor.matching.similarity import Likeness, Similarity, Words
 from faultrank_extractor.project import Project
-from faultrank_extractor.similarity import Likeness, Similarity, Words
 
 # The less else two rows have in common, the more alike their words must be.
 _FOR_SAME_KEY = Likeness(0, 0)
@@ -83,7 +83,7 @@ class _Side:
         if path == name:
             folder, _, name = path.rpartition("/")
             return (folder, ""), name
-        scope, name = split_name(name)
+        scope, name = scope_and_name(name)
         return (path, scope), name
 
 
@@ -132,7 +132,7 @@ class _Pairing:
                 if side is self._new and place not in origin:
                     yield None
                     continue
-                is_constructor = name.lstrip("~") == split_name(place[1])[1]
+                is_constructor = name.lstrip("~") == scope_and_name(place[1])[1]
                 own = name.startswith("~") if is_constructor else name
                 yield origin[place] if side is self._new else place, own
 

@@ -1,0 +1,1 @@
+"""Following classes, functions and files from one revision to another."""
