@@ -18,6 +18,7 @@ import click
 from benchmarks.cost import FAULTRANK, Cost, run
 from benchmarks.speed.inputs import copy_for_peers, megabytes, read_sources
 from faultrank.settings import load_settings
+from faultrank_extractor.sources.git import as_lines
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.releases import Release, find_releases
 from faultrank_extractor.sources.selection import select
@@ -35,7 +36,7 @@ def files_of(location: Location, release: Release) -> dict[Entry, str]:
 def count_bytes(location: Location, releases: list[Release]) -> tuple[int, int]:
     """Of all the releases' files, and of the distinct ones."""
     uses = Counter(entry.blob_id for release in releases for entry in files_of(location, release))
-    requests = "".join(blob + "\n" for blob in uses).encode()
+    requests = as_lines(uses)
     replies = repository_of(location).run("cat-file", "--batch-check=%(objectsize)", stdin=requests)
     sizes = [int(reply) if reply.isdigit() else 0 for reply in replies.splitlines()]
     return sum(size * count for size, count in zip(sizes, uses.values(), strict=True)), sum(sizes)

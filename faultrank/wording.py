@@ -1,5 +1,7 @@
 """Small pieces of English that messages and reports share."""
 
+from datetime import UTC, datetime
+
 
 def plural(noun: str) -> str:
     return noun + ("es" if noun.endswith(("s", "ch")) else "s")
@@ -14,3 +16,8 @@ def listed(items: list[str], limit: int) -> str:
     """The first few items, and how many more there are."""
     more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
     return ", ".join(items[:limit]) + more
+
+
+def day(time: int) -> str:
+    """The date, in UTC, of a commit's time."""
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}"

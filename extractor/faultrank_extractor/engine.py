@@ -7,7 +7,7 @@ from typing import Protocol
 
 from faultrank_extractor import facts
 from faultrank_extractor.facts import FileFacts
-from faultrank_extractor.limits import MAX_FILE_BYTES, LimitError
+from faultrank_extractor.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE, LimitError
 from faultrank_extractor.reading.batch import Batch
 from faultrank_extractor.reading.comments import read_comments
 from faultrank_extractor.reading.measure import measure
@@ -46,10 +46,10 @@ def _read_together(front_end: FrontEnd, sources: list[bytes]) -> list[FileFacts]
     if not sources:
         return []
     if max(map(len, sources)) > MAX_FILE_BYTES:
-        raise LimitError(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+        raise LimitError(TOO_LARGE)
     texts = [_as_utf8(front_end, source) for source in sources]
     if any(b"\0" in text for text in texts):
-        raise UnicodeError("binary, or UTF-16 without a byte-order mark")
+        raise UnicodeError(NOT_TEXT)
     batch = Batch(texts)
     structure = front_end.find_structure(batch)
     measure(structure)

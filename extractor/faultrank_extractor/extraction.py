@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from faultrank_extractor.facts import FileFacts
 from faultrank_extractor.project import Project
 from faultrank_extractor.reader import Reader
+from faultrank_extractor.sources.blobs import MISSING
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.selection import Rules, Selection, select
 from faultrank_extractor.sources.snapshots import Snapshot
@@ -21,6 +22,10 @@ class Problem:
     path: str
     reason: str
     is_partly_read: bool = False
+
+    @property
+    def lacks_object(self) -> bool:
+        return self.reason == MISSING.reason
 
     def __str__(self) -> str:
         return f"{self.path}: {'partly' if self.is_partly_read else 'not'} read: {self.reason}"

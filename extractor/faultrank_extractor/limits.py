@@ -8,6 +8,9 @@ MAX_NESTING = 200  # of brackets or of indentation; CPython stops at 200 and 100
 MAX_STRAYS = 10_000  # brackets without a partner
 MAX_GROUPS = 2**18 - 1  # definitions in a file; classes or files in a project
 
+TOO_LARGE = f"larger than {MAX_FILE_BYTES // 10**6} MB"
+NOT_TEXT = "binary, or UTF-16 without a byte-order mark"
+
 
 class LimitError(Exception):
     """A file is past a limit. The message follows the file's name in a warning."""

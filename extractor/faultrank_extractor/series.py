@@ -11,7 +11,6 @@ from faultrank_extractor.facts import STOPPED
 from faultrank_extractor.languages import lizard_stamp
 from faultrank_extractor.measurement import Measurement, measure, unpack
 from faultrank_extractor.reader import Reader
-from faultrank_extractor.sources.blobs import MISSING
 from faultrank_extractor.sources.completeness import explaining_missing_trees, refuse_partial_clone
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.releases import Release
@@ -73,7 +72,7 @@ class Series:
     def _finish(self, release: Release, key: str, wait: Callable[[], bytes]) -> Measurement:
         packed = wait()
         measurement = unpack(packed)
-        if any(problem.reason == MISSING.reason for problem in measurement.problems):
+        if any(problem.lacks_object for problem in measurement.problems):
             refuse_partial_clone(self._repository, release.tag)
         elif not any(problem.reason.startswith(STOPPED) for problem in measurement.problems):
             # A table with gaps must not outlive a repair.

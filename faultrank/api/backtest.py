@@ -23,6 +23,4 @@ def backtest(
     """
     if last is not None and last < 1:
         raise InputError(f"last cannot be {last}: it is a number of releases")
-    return run_backtest(
-        path, options, [tags] if isinstance(tags, str) else tags, last, pre_releases
-    )
+    return run_backtest(path, options, tags, last, pre_releases)

@@ -23,8 +23,7 @@ def report(
     **options: Any,
 ) -> Report:
     """Where the risk is and what changed, as data. Its `write` saves it in any format."""
-    patterns = [tags] if isinstance(tags, str) else tags
-    request = Request(rev, since, patterns, last, pre_releases, backtest)
+    request = Request(rev, since, tags, last, pre_releases, backtest)
     model, _ = build_report(path, request, options)
     warn_of(Problem(file.path, file.reason, file.is_partly_read) for file in model.unread)
     return model

@@ -16,7 +16,7 @@ from faultrank_extractor.extraction import extract, row_path
 from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of
 from faultrank_extractor.matching.pairing import match_rows
 from faultrank_extractor.sources.blobs import MISSING, Unreadable
-from faultrank_extractor.sources.git import Repository, split_fields
+from faultrank_extractor.sources.git import Repository, as_lines, is_regular_file, split_fields
 from faultrank_extractor.sources.snapshots import Entry, take_snapshot
 
 MOST_FILES_IN_A_FIX = 15
@@ -104,7 +104,7 @@ class CommitFixes(FixSource):
 def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, Change]:
     """What each commit did to source files; a merge is compared with its first parent."""
     command = ("diff-tree", "--stdin", "-r", "-z", "--no-renames", "--diff-merges=first-parent")
-    fields = iter(split_fields(repository.run(*command, stdin=_lines(commits))))
+    fields = iter(split_fields(repository.run(*command, stdin=as_lines(commits))))
     changes: dict[str, Change] = {}
     for field in fields:
         if not field.startswith(":"):
@@ -115,7 +115,7 @@ def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, Ch
         for side, mode, blob in zip(
             change, (old_mode, new_mode), (old_blob, new_blob), strict=True
         ):
-            if mode.startswith("100") and language_of(path) in NATIVE_LANGUAGES:
+            if is_regular_file(mode) and language_of(path) in NATIVE_LANGUAGES:
                 side.append(Entry(path, blob))
     return changes
 
@@ -123,7 +123,7 @@ def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, Ch
 def _list(repository: Repository, revisions: list[str], *options: str) -> list[tuple[int, str]]:
     """Each commit's time and id. Git's own date limits would stop at a commit with a wrong date."""
     listing = repository.run(
-        "rev-list", "--timestamp", *options, "--stdin", stdin=_lines(revisions)
+        "rev-list", "--timestamp", *options, "--stdin", stdin=as_lines(revisions)
     )
     return [(int(time), commit) for time, commit in map(str.split, listing.decode().splitlines())]
 
@@ -133,9 +133,5 @@ def _messages(repository: Repository, commits: list[str]) -> Iterator[tuple[str,
     if not commits:
         return iter(())
     options = ("-z", "--format=%H%x00%at%x00%s%x00%b", "--encoding=UTF-8", "--no-show-signature")
-    output = repository.run("log", "--no-walk", *options, "--stdin", stdin=_lines(commits))
+    output = repository.run("log", "--no-walk", *options, "--stdin", stdin=as_lines(commits))
     return zip(*[iter(split_fields(output))] * 4, strict=True)
-
-
-def _lines(items: Sequence[str]) -> bytes:
-    return "".join(item + "\n" for item in items).encode()

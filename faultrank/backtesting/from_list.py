@@ -8,9 +8,11 @@ from faultrank.analysis import Analysis
 from faultrank.backtesting.fix_list import ListedFix, read_fix_list
 from faultrank.backtesting.from_commits import CommitFixes, read_changes
 from faultrank.backtesting.names import ClassIndex, split_name
-from faultrank.backtesting.windows import DAY_SECONDS, Window
+from faultrank.backtesting.windows import Window
+from faultrank.history.log import DAY_SECONDS
 from faultrank.wording import counted, listed
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.sources.git import as_lines
 from faultrank_extractor.sources.releases import Release
 from faultrank_extractor.sources.versions import parse_tag
 
@@ -69,7 +71,7 @@ class ListedFixes(CommitFixes):
         """The full ids of the commits in rows that do not place a class by themselves."""
         fixes = self._fixes_listed
         given = sorted({f.commit for f in fixes if not (f.name and (f.release or f.time))})
-        requests = "".join("".join(name.split()) + "^{commit}\n" for name in given).encode()
+        requests = as_lines("".join(name.split()) + "^{commit}" for name in given)
         output = self.repository.run("cat-file", "--batch-check", stdin=requests)
         replies = dict(zip(given, map(bytes.split, output.splitlines()), strict=True))
         if unknown := [name for name, reply in replies.items() if reply[1] != b"commit"]:

@@ -18,12 +18,12 @@ from faultrank.settings import Settings, load_settings
 from faultrank.wording import counted, listed
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages import NATIVE_LANGUAGES
-from faultrank_extractor.sources.blobs import MISSING
 from faultrank_extractor.sources.completeness import (
     REPAIR,
     explaining_missing_trees,
     refuse_partial_clone,
 )
+from faultrank_extractor.sources.git import UNSHALLOW
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.releases import find_releases
 from faultrank_extractor.sources.snapshots import repository_of, take_snapshot
@@ -44,8 +44,7 @@ def run_backtest(
     repository = repository_of(location)
     if repository.is_shallow:
         raise InputError(
-            "a back-test needs the whole history, and this clone is shallow: run "
-            "`git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
+            f"a back-test needs the whole history, and this clone is shallow: {UNSHALLOW}"
         )
     if options.get("notes") and not options.get("fixes"):
         options = {**options, "fixes": "notes"}
@@ -126,7 +125,7 @@ def _test_release(
             f"{release.tag} is read with the settings that it had, which are not today's: "
             "options such as --exclude apply to every release."
         )
-    lacking = [problem for problem in past.problems if problem.reason == MISSING.reason]
+    lacking = [problem for problem in past.problems if problem.lacks_object]
     source.lacking.update(problem.path for problem in lacking)
     remarks = [*(problem for problem in past.problems if problem not in lacking), *past.remarks]
     source.notes += [f"{release.tag}: {remark}" for remark in remarks]

@@ -6,8 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.ranking.risk import Ranking
-from faultrank_extractor.registry import PREDICTOR_COLUMNS
+from faultrank.ranking.risk import Ranking, predictor_input
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.measures import auc
 from faultrank_predictor.methods import PREDICTORS, predict
@@ -27,7 +26,7 @@ class Score:
 def score_orders(ranking: Ranking, fixes: NDArray[np.int64], cutoff: int) -> dict[str, Score]:
     """A score for each of `ORDERS`. Some classes must have fixes, and some none."""
     table = ranking.table
-    metrics = np.column_stack([table[name] for name in PREDICTOR_COLUMNS[ranking.level]])
+    metrics = predictor_input(table, ranking.level)
     risks = {
         DEFAULT: -ranking.rank.astype(np.float64),
         **{name: predict(name, metrics, table["sloc"], cutoff=cutoff).risk for name in PREDICTORS},

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from faultrank.history.log import DAY_SECONDS
 from faultrank_extractor.sources.releases import Release
-
-DAY_SECONDS = 86400
 
 
 @dataclass(frozen=True)

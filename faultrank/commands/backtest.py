@@ -64,8 +64,7 @@ def command(
     """Rank past releases of PATH as they were, and see which classes then needed a bug fix."""
     export_format = format_of(export, FILE_FORMATS)
     backtest = run_backtest(path, options, tags, last, pre_releases)
-    for message in backtest.notes:
-        note(message)
+    note(*backtest.notes)
     if export:
         write_table(backtest.labelled_columns(), export_format, export)
     if output_format == "table":

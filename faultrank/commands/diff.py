@@ -50,8 +50,7 @@ def command(
     if new is not None and path is None and (".." in old or _is_path(new)):
         new, path = None, new
     difference = compare_revisions(path or ".", old, new, options)
-    for message in difference.notes:
-        note(message)
+    note(*difference.notes)
     if output_format == "table":
         write_lines(difference_lines(difference, _ROWS_ON_SCREEN if most is None else most), output)
     else:

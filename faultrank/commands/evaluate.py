@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.tables import refuse_overwriting, split_commas, table_options
@@ -107,11 +106,9 @@ def command(
     datasets, notes = load_datasets([(None, table) for table in tables], choices)
     if (plots or statistics) and len(datasets) < 2:
         raise click.UsageError("--plots and --statistics compare methods over two or more tables")
-    for line in notes:
-        note(line)
+    note(*notes)
     results = evaluate_methods(datasets, variants, folds, repeats, min_kappa, jobs)
-    for line in results.attrs["notes"]:
-        note(line)
+    note(*results.attrs["notes"])
 
     if output_format == "table":
         can_test = min(comparable(results, measure).shape) >= 2
@@ -123,7 +120,7 @@ def command(
         write_table({**columns, "cutoff": cutoffs}, output_format, output)
     if statistics:
         data = tests_as_data(compare_methods(results, measure), measure)
-        files.write([msgspec.json.format(msgspec.json.encode(data)), b"\n"], statistics)
+        files.write_record(data, statistics)
     if plots:
         _draw(compare_methods(results, measure), measure, plots, plot_format)
 

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from faultrank.analysis import analyse
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.output.files import write, write_lines
+from faultrank.output.files import write_lines, write_record
 from faultrank.output.terminal import note
 from faultrank.ranking.explanation import explain_name
 from faultrank.views.explanation import explanation_lines
@@ -33,9 +32,8 @@ def command(
     """
     analysis = analyse(path, rev, options, for_ranking=True)
     explanation, ranking = explain_name(analysis, name)
-    for message in analysis.notes() + ranking.notes:
-        note(message)
+    note(*analysis.notes(), *ranking.notes)
     if output_format == "json":
-        write([msgspec.json.format(msgspec.json.encode(explanation)), b"\n"], output)
+        write_record(explanation, output)
     else:
         write_lines(explanation_lines(explanation), output)

@@ -49,14 +49,12 @@ def command(
         bar = output is not None or not sys.stdout.isatty()
         with open_survey(path, options, tags, last, pre_releases, shows_progress=bar) as survey:
             write_tables(release_tables(survey, common), output_format, output)
-        for message in survey.notes():
-            note(message)
+        note(*survey.notes())
         return
     analysis = analyse(path, rev, options, for_ranking=False)
     level = analysis.settings.chosen_level or "class"
     table = analysis.project.table(level)
-    for message in analysis.notes():
-        note(message)
+    note(*analysis.notes())
     if not len(table["name"]):
         note(f"The project has no {plural(level)}: see --level.")
     write_table(table, output_format, output)

@@ -78,8 +78,7 @@ def command(
     if plot:
         plot_format(plot)
     ranked = rank_table(table, choices, predictor, cutoff, classifier, train)
-    for line in ranked.table.describe() + ranked.notes:
-        note(line)
+    note(*ranked.table.describe(), *ranked.notes)
     note(f"flagged {ranked.flagged.sum():,} of {len(ranked.flagged):,} rows")
     write_table(_shown(ranked, top, is_brief=output_format == "table"), output_format, output)
     if plot:

@@ -54,8 +54,7 @@ def command(
         rows = rows_to_review(ranking, analysis.settings, budget)[: options["top"] or None]
     else:
         rows = ranking.top(_ROWS_ON_SCREEN if top is None and output_format == "table" else top)
-    for message in analysis.notes() + ranking.notes:
-        note(message)
+    note(*analysis.notes(), *ranking.notes)
     if output_format == "table":
         write_lines(ranking_lines(ranking, rows, budget), output)
     else:

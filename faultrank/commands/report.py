@@ -66,8 +66,7 @@ def command(
         raise click.UsageError("name the file to write: faultrank report -o report.html")
     request = Request(rev, since, tags, last or RELEASES_SHOWN, pre_releases, backtest)
     report, messages = build_report(path, request, options)
-    for message in messages:
-        note(message)
+    note(*messages)
     for output in outputs or [None]:
         write_report(report, output, output_format)
         if output:

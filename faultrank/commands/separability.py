@@ -38,8 +38,7 @@ def command(
         raise click.UsageError(f"{table} holds several releases: give a table of one")
     with about(table):
         projected = projections(dataset, folds)
-    for line in notes:
-        note(line)
+    note(*notes)
     if output_format == "table":
         write_table(separation(dataset, projected), output_format, output)
     elif output_format in TABLE_FORMATS:

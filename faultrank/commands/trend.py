@@ -44,8 +44,7 @@ def command(
         trend = Trend(survey.level)
         trend.add_releases(survey)
     figures = trend.project_figures() if name is None else trend.row_figures(trend.find(name))
-    for message in survey.notes():
-        note(message)
+    note(*survey.notes())
     if output_format == "table":
         draw = project_trend_lines if name is None else row_trend_lines
         write_lines(draw(trend, figures), output)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.git import GitError, Repository, split_fields
+from faultrank_extractor.sources.git import GitError, Repository, is_regular_file, split_fields
 from faultrank_extractor.sources.snapshots import Entry
 
 _RAW = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules")
@@ -77,9 +77,9 @@ def _read_diff(commit: str, output: bytes) -> Diff:
         old_mode, new_mode, old_blob, new_blob, status = details[1:].split()
         if status == "U":
             raise InputError(f"{path} has a merge conflict: resolve and stage it first")
-        if old_mode.startswith("100"):  # not absent, a symbolic link or a submodule
+        if is_regular_file(old_mode):
             diff.removed.append(Entry(path, old_blob))
-        if new_mode.startswith("100"):
+        if is_regular_file(new_mode):
             diff.added.append(Entry(path, new_blob))
     return diff
 

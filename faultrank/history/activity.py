@@ -7,19 +7,20 @@ from itertools import chain
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from faultrank.history.log import YEAR_SECONDS, Commit, History
+from faultrank_extractor.arrays import Ints
 from faultrank_extractor.project import Project
+from faultrank_predictor.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Activity:
     """The arrays have an item for each row of a level's table."""
 
-    score: NDArray[np.float64]
-    commits_this_year: NDArray[np.int64]  # to its files, in the year before the analysed commit
-    share: NDArray[np.float64]  # of its files' lines
+    score: Floats
+    commits_this_year: Ints  # to its files, in the year before the analysed commit
+    share: Floats  # of its files' lines
     _commits: list[Commit]
     _weights: list[float]  # of each commit
     _positions: list[list[int]]
@@ -28,7 +29,7 @@ class Activity:
         """The commits to a row's files, newest first."""
         return [self._commits[position] for position in reversed(self._positions[row])]
 
-    def weight_of(self, factor: Callable[[Commit], int]) -> NDArray[np.float64]:
+    def weight_of(self, factor: Callable[[Commit], int]) -> Floats:
         """For each row, the weight of the commits to its files, each times its factor."""
         pairs = zip(self._commits, self._weights, strict=True)
         weights = [weight * factor(commit) for commit, weight in pairs]

@@ -14,7 +14,8 @@ from faultrank_extractor.languages import language_of
 from faultrank_extractor.sources.git import GitError, Job, Repository, split_fields
 from faultrank_extractor.sources.snapshots import Snapshot, repository_of
 
-YEAR_SECONDS = 365 * 86400
+DAY_SECONDS = 86400
+YEAR_SECONDS = 365 * DAY_SECONDS
 YEARS_READ = 3
 
 _CACHE_KIND = "history 1"

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
+import msgspec
 
 from faultrank_extractor.errors import InputError
 
@@ -35,6 +36,11 @@ def write_lines(lines: Iterable[str], output: Path | None) -> None:
         click.echo(text, nl=False, color=not os.environ.get("NO_COLOR"))
     else:
         write([click.unstyle(text).encode()], output)
+
+
+def write_record(record: object, output: Path | None) -> None:
+    """Write a dataclass or plain data as indented JSON."""
+    write([msgspec.json.format(msgspec.json.encode(record)), b"\n"], output)
 
 
 def _replace(target: Path, chunks: Iterable[bytes]) -> None:

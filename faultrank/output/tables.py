@@ -54,8 +54,7 @@ def table_lines(columns: Columns) -> list[str]:
     arrays = [as_array(column) for column in columns.values()]
     rows = zip(*(map(_readable, array.tolist()) for array in arrays), strict=True)
     numeric = {at for at, array in enumerate(arrays) if is_numeric(array)}
-    head, *body = terminal.align([tuple(columns), *rows], right=numeric)
-    return [terminal.heading(head), *body]
+    return terminal.align_under_heading([tuple(columns), *rows], right=numeric)
 
 
 def csv_chunks(tables: Iterable[Columns]) -> Iterator[bytes]:

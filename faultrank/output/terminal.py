@@ -18,9 +18,10 @@ def safe(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def note(message: str) -> None:
-    """Print one line to standard error, where counts and warnings go."""
-    click.echo(fit(message, sys.stderr), err=True)
+def note(*messages: str) -> None:
+    """Print a line for each to standard error, where counts and warnings go."""
+    for message in messages:
+        click.echo(fit(message, sys.stderr), err=True)
 
 
 def fit(text: str, stream: TextIO) -> str:
@@ -48,6 +49,11 @@ def align(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str
     """Lay rows out as safe lines of padded columns. `right` holds the right-aligned positions."""
     columns = [_pad(cells, at in right) for at, cells in enumerate(zip(*rows, strict=True))]
     return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def align_under_heading(rows: Iterable[Sequence[str]], right: Container[int]) -> list[str]:
+    head, *body = align(rows, right)
+    return [heading(head), *body]
 
 
 def _pad(cells: Sequence[str], is_right: bool) -> list[str]:

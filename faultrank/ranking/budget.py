@@ -1,14 +1,14 @@
 """What to review when only so many lines can be read."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from faultrank.history.fix_rule import FixRule
 from faultrank.ranking.risk import Ranking
 from faultrank.settings import Settings
 from faultrank.wording import counted
+from faultrank_extractor.arrays import Ints
 from faultrank_extractor.errors import InputError
-from faultrank_predictor.arrays import Floats
+from faultrank_predictor.arrays import Floats, Indices
 
 # Opening a class costs about as much as this many lines. Without it, the smallest would always win.
 _OVERHEAD_LINES = 200
@@ -19,7 +19,7 @@ def rows_to_review(ranking: Ranking, settings: Settings, budget: int) -> list[in
     return within_budget(review_order(ranking, settings), ranking.table["sloc"], budget)
 
 
-def review_order(ranking: Ranking, settings: Settings) -> NDArray[np.intp]:
+def review_order(ranking: Ranking, settings: Settings) -> Indices:
     """Rows by the fixes to expect of them for each line that has to be read."""
     value = _expected_fixes(ranking, settings) / (ranking.table["sloc"] + _OVERHEAD_LINES)
     # Rounded, so that the last bits of a platform's `pow` never decide an order.
@@ -36,7 +36,7 @@ def _expected_fixes(ranking: Ranking, settings: Settings) -> Floats:
     return work * activity.share**0.75
 
 
-def within_budget(order: NDArray[np.intp], sloc: NDArray[np.int64], budget: int) -> list[int]:
+def within_budget(order: Indices, sloc: Ints, budget: int) -> list[int]:
     """The rows that fit, in order. The last of the budget is not spent on whatever is tiny."""
     rows, left = [], budget
     for row, lines in zip(order.tolist(), sloc[order].tolist(), strict=True):

@@ -95,7 +95,7 @@ class Explainer:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
         self._table = table = ranking.table
-        self._votes = ranking.prediction.votes or {ranking.predictor: ranking.prediction}
+        self._votes = ranking.votes
         metrics = complete(columns(ranking.level), table)
         predicted_from = complete(PREDICTOR_COLUMNS[ranking.level], table)
         self._medians = {name: float(np.median(table[name])) for name in metrics}

@@ -10,13 +10,14 @@ from faultrank.history.log import YEARS_READ
 from faultrank.wording import counted
 from faultrank_extractor.registry import METRICS, REASON_COLUMNS, complete
 from faultrank_extractor.tables import Table
+from faultrank_predictor.arrays import Indices
 
 _MOST_REASONS = 3
 _NOTABLE_PERCENT = 50
 _ACTIVITY = "activity"
 
 
-def top_percent(values: NDArray[Any]) -> NDArray[np.intp]:
+def top_percent(values: NDArray[Any]) -> Indices:
     """For each value, the percentage of rows that reach it, rounded up: 1 is the top 1%."""
     reaching = len(values) - np.searchsorted(np.sort(values), values)
     return -(-100 * reaching // len(values))

@@ -18,7 +18,7 @@ from faultrank_extractor.languages import needs_lizard
 from faultrank_extractor.project import Project
 from faultrank_extractor.registry import PREDICTOR_COLUMNS, complete
 from faultrank_extractor.tables import Table
-from faultrank_predictor.arrays import Flags, Floats
+from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.methods import Prediction, predict, top_tenth
 from faultrank_predictor.percentiles import mean_of_percentiles, percentiles
 
@@ -37,7 +37,7 @@ class Ranking:
     activity: Activity | None
     risk: Floats
     flagged: Flags
-    order: NDArray[np.intp]  # rows, riskiest first
+    order: Indices  # rows, riskiest first
     notes: list[str]
 
     @cached_property
@@ -45,13 +45,18 @@ class Ranking:
         return self.project.table(self.level)
 
     @cached_property
-    def rank(self) -> NDArray[np.intp]:
+    def rank(self) -> Indices:
         """Each row's place, where 1 is the riskiest."""
         return np.argsort(self.order) + 1
 
     @cached_property
     def reasons(self) -> Reasons:
         return Reasons(self.table, self.level, self.activity)
+
+    @property
+    def votes(self) -> dict[str, Prediction]:
+        """The consensus's members, or the one predictor that was chosen."""
+        return self.prediction.votes or {self.predictor: self.prediction}
 
     def top(self, count: int | None) -> list[int]:
         """The riskiest rows; all of them for 0 or None."""
@@ -106,11 +111,14 @@ def rank_however_few(analysis: Analysis, level: str) -> Ranking:
     )
 
 
+def predictor_input(table: Table, level: str) -> NDArray[Any]:
+    """Rows by the metrics that the predictors learn from."""
+    return np.column_stack([table[name] for name in complete(PREDICTOR_COLUMNS[level], table)])
+
+
 def _predict(table: Table, level: str, settings: Settings) -> Prediction:
     if settings.predictor != TRAINED:
-        metrics = np.column_stack(
-            [table[name] for name in complete(PREDICTOR_COLUMNS[level], table)]
-        )
+        metrics = predictor_input(table, level)
         return predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
     if settings.train is None:
         raise InputError(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultrank.tables.reading import Source
-from faultrank.tables.table import about, load_table
+from faultrank.tables.table import load_table
 from faultrank.wording import listed
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.registry import complete
@@ -11,7 +11,6 @@ from faultrank_extractor.tables import Table
 from faultrank_predictor.classifiers import learner_for
 from faultrank_predictor.methods import Prediction
 from faultrank_predictor.percentiles import percentiles
-from faultrank_predictor.supervised import train_and_score
 
 
 def predict_trained(predictor: str, train: Source, table: Table, level: str) -> Prediction:
@@ -28,11 +27,7 @@ def predict_trained(predictor: str, train: Source, table: Table, level: str) -> 
             f"{training.source} has metrics that lizard does not give ({listed(gapped, 3)}): "
             "remove those columns"
         )
-    known = ~np.isnan(labels)
     metrics = np.column_stack([table[name] for name in names]).astype(np.float64)
-    with about(training.source):
-        scores, flagged = train_and_score(
-            learner_for(predictor), training.matrix()[known], labels[known] > 0, metrics
-        )
+    scores, flagged = training.train_and_score(learner_for(predictor), labels, metrics)
     notes = [f"trained {predictor} on {training.source}: {training.summary(labels)}"]
     return Prediction(percentiles(scores), flagged, notes=(*notes, *training.cautions()))

@@ -101,4 +101,4 @@ def analyse_revision(
 
 
 def _lacks_objects(analysis: Analysis) -> bool:
-    return any(problem.reason == MISSING.reason for problem in analysis.problems)
+    return any(problem.lacks_object for problem in analysis.problems)

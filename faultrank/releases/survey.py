@@ -15,7 +15,6 @@ from faultrank_extractor.extraction import Problem
 from faultrank_extractor.measurement import Measurement
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.series import Series
-from faultrank_extractor.sources.blobs import MISSING
 from faultrank_extractor.sources.completeness import REPAIR
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.location import Location, locate
@@ -75,7 +74,7 @@ class Survey:
         return [*notes, self._cache.problem] if self._cache.problem else notes
 
     def _lacks_objects(self) -> bool:
-        return any(problem.reason == MISSING.reason for problem in self._problems)
+        return any(problem.lacks_object for problem in self._problems)
 
     def _why_nothing_was_read(self) -> str:
         where = f"{self._location} at {listed(self._empty, 3)}"
@@ -106,9 +105,7 @@ def open_survey(
     location = locate(path, in_history=True)
     settings = load_settings(location, options)
     remarks = without_database(settings, options)
-    patterns = [tags] if isinstance(tags, str) else tags
-    found = find_releases(repository_of(location), patterns, last, pre_releases)
-    found.notes.extend(without_database(settings, options))
+    found = find_releases(repository_of(location), tags, last, pre_releases)
     found.notes.extend(remarks)
     with open_reader(settings) as reader:
         reader = reader if shows_progress else replace(reader, progress=None)

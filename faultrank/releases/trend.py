@@ -8,19 +8,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.ranking.lookup import find_row
-from faultrank.ranking.risk import FEWEST_ROWS
+from faultrank.ranking.risk import FEWEST_ROWS, predictor_input
 from faultrank_extractor.arrays import Ints
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.matching.identity import Identities, identify
 from faultrank_extractor.matching.lineage import Lineages
-from faultrank_extractor.measurement import Measurement, totals
+from faultrank_extractor.measurement import COMPLEX_ABOVE, Measurement, totals
 from faultrank_extractor.project import Project
-from faultrank_extractor.registry import PREDICTOR_COLUMNS, REASON_COLUMNS, complete
+from faultrank_extractor.registry import REASON_COLUMNS, complete
 from faultrank_extractor.sources.releases import Release
 from faultrank_extractor.tables import Table
+from faultrank_predictor.arrays import Floats, Indices
 from faultrank_predictor.methods import predict
 
 PERCENTILE = 90
+TOTAL_LABELS = {
+    "files": "files",
+    "classes": "classes",
+    "functions": "functions",
+    "sloc": "lines of code",
+    "cc": "complexity",
+    "avg_cc": "mean function complexity",
+    "max_cc": "worst function complexity",
+    "complex_functions": f"functions of complexity over {COMPLEX_ABOVE}",
+}
 _FURTHER_COLUMNS = {"class": ("nom", "nof", "rfc"), "function": (), "file": ("functions",)}
 
 
@@ -66,7 +77,7 @@ class Trend:
         points = zip(self.labels, self._points, strict=True)
         return _table([{"release": label, **point.figures} for label, point in points])
 
-    def matrix(self, column: str) -> NDArray[np.float64]:
+    def matrix(self, column: str) -> Floats:
         """One of `columns` by lineage and release. It is NaN where a release lacks the row."""
         matrix = np.full((self._lineages.count, len(self._points)), np.nan)
         for at, point in enumerate(self._points):
@@ -137,11 +148,11 @@ class _Directory:
         return self._numbers[find_row(self, query, [level])[1]]
 
 
-def _rank_by_metrics(table: Table, level: str) -> NDArray[np.intp]:
+def _rank_by_metrics(table: Table, level: str) -> Indices:
     """As `rank --no-history`, so that the trend follows the code and not the calendar."""
     if len(table["name"]) < FEWEST_ROWS:
         return np.ones(len(table["name"]), dtype=np.intp)
-    metrics = np.column_stack([table[name] for name in complete(PREDICTOR_COLUMNS[level], table)])
+    metrics = predictor_input(table, level)
     risk = predict("consensus", metrics, table["sloc"]).risk
     return np.argsort(np.argsort(-risk, kind="stable")) + 1
 

@@ -4,19 +4,19 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from faultrank.history.log import commit_time
+from faultrank.history.log import DAY_SECONDS, commit_time
+from faultrank.wording import day
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.sources.git import Repository
 from faultrank_extractor.sources.releases import Release
 
-_DAY = 86400
 _SECONDS = {
     "minute": 60,
     "hour": 3600,
-    "day": _DAY,
-    "week": 7 * _DAY,
-    "month": 30 * _DAY,
-    "year": 365 * _DAY,
+    "day": DAY_SECONDS,
+    "week": 7 * DAY_SECONDS,
+    "month": 30 * DAY_SECONDS,
+    "year": 365 * DAY_SECONDS,
 }
 _SPAN = re.compile(rf"(\d{{1,6}}|an?|one|last)?[ .]*({'|'.join(_SECONDS)}|[hdwy])s?(?:[ .]+ago)?")
 _MOST_BRANCHES_TRIED = 20
@@ -26,10 +26,6 @@ _MOST_BRANCHES_TRIED = 20
 class Baseline:
     label: str
     commit: str
-
-
-def day(time: int) -> str:
-    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}"
 
 
 def releases_before(repository: Repository, releases: list[Release], commit: str) -> list[Release]:

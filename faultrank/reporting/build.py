@@ -8,7 +8,6 @@ from typing import Any
 from faultrank.analysis import Analysis, analyse_snapshot, open_reader, without_database
 from faultrank.history.log import commit_time
 from faultrank.ranking.risk import FEWEST_ROWS, Ranking, rank_project
-from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Definition, Report, Subject, Unread
 from faultrank.reporting.past import look_back
 from faultrank.reporting.privacy import public_note
@@ -17,6 +16,7 @@ from faultrank.reporting.request import Request
 from faultrank.reporting.summary import entries, first_steps
 from faultrank.reporting.tables import build_tables
 from faultrank.settings import load_settings
+from faultrank.wording import day
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.extraction import row_path
 from faultrank_extractor.measurement import totals

@@ -15,20 +15,19 @@ from faultrank.releases import comparison
 from faultrank.releases.revisions import analyse_revision, revision_snapshot
 from faultrank.releases.survey import Survey
 from faultrank.releases.trend import Trend
-from faultrank.reporting.baseline import Baseline, day, named_baseline, releases_before
+from faultrank.reporting.baseline import Baseline, named_baseline, releases_before
 from faultrank.reporting.model import BacktestResult, Change, Changes, TestedRelease, Trends
 from faultrank.reporting.request import Request
+from faultrank.wording import day
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.reader import Reader
 from faultrank_extractor.registry import REASON_COLUMNS
+from faultrank_extractor.sources.git import UNSHALLOW
 from faultrank_extractor.sources.releases import Found, find_releases
 from faultrank_extractor.sources.snapshots import repository_of
 
 _SPAN_WITHOUT_RELEASES = "30 days"
-_SHALLOW = (
-    "this clone is shallow: run `git fetch --unshallow --tags` "
-    "(in GitHub Actions, set `fetch-depth: 0`)"
-)
+_SHALLOW = f"this clone is shallow: {UNSHALLOW}"
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from math import log2
 
 from faultrank.releases.comparison import Verdict
+from faultrank.releases.trend import TOTAL_LABELS
 from faultrank.reporting.model import Change, Changes, Entry, Report, Step, Table, Trends
-from faultrank_extractor.measurement import COMPLEX_ABOVE
 from faultrank_extractor.registry import METRICS
 
 VERDICTS = {
@@ -15,14 +15,7 @@ VERDICTS = {
     Verdict.GONE: "gone",
     Verdict.MOVED: "moved",
 }
-FIGURES = {
-    "sloc": "lines of code",
-    "classes": "classes",
-    "functions": "functions",
-    "avg_cc": "mean function complexity",
-    "max_cc": "worst function complexity",
-    "complex_functions": f"functions of complexity over {COMPLEX_ABOVE}",
-}
+FIGURES = ("sloc", "classes", "functions", "avg_cc", "max_cc", "complex_functions")
 ORDERS = {"default": "Default ranking", "size": "Largest first", "random": "At random"}
 WORSENED = (Verdict.BECAME_RISKY, Verdict.WORSE)
 CAVEAT = "Risk is an order within this project, not a probability; size alone ranks almost as well."
@@ -30,7 +23,7 @@ CAVEAT = "Risk is an order within this project, not a probability; size alone ra
 
 def figures(trends: Trends | None) -> dict[str, str]:
     """The labels of the figures to show over the releases."""
-    return {name: label for name, label in FIGURES.items() if trends and name in trends.project}
+    return {name: TOTAL_LABELS[name] for name in FIGURES if trends and name in trends.project}
 
 
 def entries(table: Table, changes: Changes | None, count: int | None) -> list[Entry]:

@@ -9,10 +9,10 @@ from faultrank.analysis import Analysis
 from faultrank.history import log
 from faultrank.ranking.explanation import Explainer
 from faultrank.ranking.risk import Ranking, rank_however_few
-from faultrank.reporting.baseline import day
 from faultrank.reporting.model import Columns, Commit, Structure, Table, Vote, Work
 from faultrank.reporting.privacy import public_parameters, public_subject
 from faultrank.settings import TRAINED
+from faultrank.wording import day
 from faultrank_extractor.registry import LEVELS, REASON_COLUMNS, complete
 
 _COMMITS_A_ROW = 8
@@ -44,7 +44,7 @@ def _rank_other(analysis: Analysis, level: str) -> Ranking:
 def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Commit, int]) -> Table:
     table, order, rows = ranking.table, ranking.order, ranking.top(None)
     standings = Explainer(ranking).explain(rows[0]).metrics
-    votes = ranking.prediction.votes or {ranking.predictor: ranking.prediction}
+    votes = ranking.votes
     return Table(
         Columns(
             **{name: table[name][order].tolist() for name in ("language", "path", "line", "name")},

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from faultrank.tables.numbers import is_missing, is_number
 from faultrank.tables.sheet import SEPARATOR, Column, Sheet, check_size
+from faultrank.wording import counted
 from faultrank_predictor.errors import TableError
 
 # A row's line number, and its cells.
@@ -116,6 +117,6 @@ def _fitted(row: Row, width: int, named: int, line_word: str) -> Row:
     """The row at the header's width, if it differs only by separators at its end."""
     line, cells = row
     if len(cells) < named or _filled(cells[named:]):
-        count = f"{len(cells)} cell" + "s" * (len(cells) != 1)
+        count = counted(len(cells), "cell")
         raise TableError(f"{line_word} {line} has {count}, but the header has {named}")
     return line, (cells + [""] * width)[:width]

@@ -16,7 +16,6 @@ from faultrank_predictor.classifiers import SUPERVISED, learner_for, stand_in_no
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.missing import fill_missing
 from faultrank_predictor.percentiles import percentiles
-from faultrank_predictor.supervised import train_and_score
 
 
 @dataclass(frozen=True)
@@ -88,15 +87,11 @@ def _rank_supervised(
     training_choices = replace(choices, optional=[*choices.names, choices.size])
     training = load_table(train, training_choices, "training table")
     labels = training.labels()
-    known = ~np.isnan(labels)
     table = load_table(
         source,
         replace(choices, metrics=training.metric_names, optional=[*choices.ignore, choices.label]),
     )
-    with about(training.source):
-        scores, flagged = train_and_score(
-            learner, training.matrix()[known], labels[known] > 0, table.matrix()
-        )
+    scores, flagged = training.train_and_score(learner, labels, table.matrix())
     risk = np.empty(len(scores))
     for rows in table.populations().values():
         risk[rows] = percentiles(scores[rows])

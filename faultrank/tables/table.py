@@ -14,9 +14,11 @@ from faultrank.tables.reading import STANDARD_INPUT, Source, read_sheet
 from faultrank.tables.roles import LEAK, Choices, Roles, assign_roles
 from faultrank.tables.sheet import Column, Sheet
 from faultrank.tables.totals import without_totals
-from faultrank_predictor.arrays import Floats, Indices
+from faultrank_predictor import supervised
+from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.missing import fill_missing
+from faultrank_predictor.model import Learner
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class Table:
                 if self.choices.label is None and reason == LEAK and headings.is_label(rival.name):
                     self._check_agreement(label, labels, rival)
             return labels
+
+    def train_and_score(self, learner: Learner, labels: Floats, X: Floats) -> tuple[Floats, Flags]:
+        """The scores and flags of X, learnt from those of our rows that have a label."""
+        known = ~np.isnan(labels)
+        with about(self.source):
+            return supervised.train_and_score(learner, self.matrix()[known], labels[known] > 0, X)
 
     def _check_agreement(self, label: Column, labels: Floats, rival: Column) -> None:
         differing = np.flatnonzero(np.abs(read_label(self.sheet, rival) - labels) > 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from faultrank.backtesting.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.backtesting.scores import DEFAULT, RANDOM, SIZE, Score
-from faultrank.output.terminal import align, dim, heading, safe
+from faultrank.output.terminal import align_under_heading, dim, heading, safe
 from faultrank.wording import counted
 
 
@@ -29,8 +29,7 @@ def backtest_lines(backtest: Backtest) -> Iterator[str]:
 
 
 def _table(rows: list[tuple[str, ...]], text_columns: int) -> list[str]:
-    head, *body = align(rows, right=range(text_columns, len(rows[0])))
-    return [heading(head), *body]
+    return align_under_heading(rows, right=range(text_columns, len(rows[0])))
 
 
 def _release_row(test: ReleaseTest) -> tuple[str, ...]:

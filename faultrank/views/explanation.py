@@ -2,12 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 
 from faultrank.history.log import YEARS_READ
 from faultrank.output.terminal import LINE_WIDTH, align, heading, number, safe
 from faultrank.ranking.explanation import Explanation, Neighbour
-from faultrank.wording import counted, listed
+from faultrank.wording import counted, day, listed
 
 _MOST_LINES = 8
 _MOST_NAMES = 12
@@ -66,7 +65,7 @@ def _commits(explanation: Explanation) -> list[str]:
     rows = [
         (
             c.id[:10],
-            f"{datetime.fromtimestamp(c.time, UTC):%Y-%m-%d}",
+            day(c.time),
             textwrap.shorten(c.subject, 74),
         )
         for c in explanation.commits[:_MOST_LINES]

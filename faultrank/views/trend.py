@@ -5,10 +5,9 @@ from itertools import groupby
 
 import numpy as np
 
-from faultrank.output.terminal import align, dim, heading, safe
-from faultrank.releases.trend import PERCENTILE, Trend
+from faultrank.output.terminal import align, align_under_heading, dim, heading, safe
+from faultrank.releases.trend import PERCENTILE, TOTAL_LABELS, Trend
 from faultrank.wording import counted
-from faultrank_extractor.measurement import COMPLEX_ABOVE
 from faultrank_extractor.registry import METRICS
 from faultrank_extractor.tables import Table
 
@@ -16,16 +15,6 @@ _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 32
 _LEAST_RANGE = 0.2  # of the highest value, so that 31 to 32 does not look like a cliff
 _RELEASES_IN_FULL = 12
-_TOTALS = {
-    "files": "files",
-    "classes": "classes",
-    "functions": "functions",
-    "sloc": "lines of code",
-    "cc": "complexity",
-    "avg_cc": "mean function complexity",
-    "max_cc": "worst function complexity",
-    "complex_functions": f"functions of complexity over {COMPLEX_ABOVE}",
-}
 
 
 def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
@@ -34,7 +23,7 @@ def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
         f"p{PERCENTILE}_{name}": f"{trend.level} {METRICS[name].label}, p{PERCENTILE}"
         for name in trend.main_columns
     }
-    totals = {name: label for name, label in _TOTALS.items() if name in figures}
+    totals = {name: label for name, label in TOTAL_LABELS.items() if name in figures}
     yield from _sparklines(figures, totals | typical)
     yield from _latest(figures, [*totals, "appeared", "gone"])
     yield dim(
@@ -92,10 +81,10 @@ def _sparklines(figures: Table, labels: Mapping[str, str]) -> Iterator[str]:
 def _latest(figures: Table, columns: list[str]) -> Iterator[str]:
     cells = [figures["release"].tolist(), *(map(_figure, figures[c].tolist()) for c in columns)]
     rows = list(zip(*cells, strict=True))
-    head, *body = align(
+    lines = align_under_heading(
         [("release", *columns), *rows[-_RELEASES_IN_FULL:]], right=range(1, len(cells))
     )
-    yield from ("", heading(head), *body, "")
+    yield from ("", *lines, "")
     if len(rows) > _RELEASES_IN_FULL:
         yield dim(f"These are the last {_RELEASES_IN_FULL}: --format csv lists all {len(rows):,}.")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from faultrank_extractor.limits import MAX_FILE_BYTES
-from faultrank_extractor.sources.git import Repository
+from faultrank_extractor.limits import MAX_FILE_BYTES, TOO_LARGE
+from faultrank_extractor.sources.git import Repository, as_lines
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Unreadable:
 
 Content = bytes | Unreadable
 
-_TOO_LARGE = Unreadable(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+_OVERSIZED = Unreadable(TOO_LARGE)
 MISSING = Unreadable("its git object is missing or damaged")
 
 
@@ -32,7 +32,7 @@ def blob_id(source: bytes) -> str:
 def read_file(path: str) -> Content:
     try:
         with open(path, "rb", buffering=0) as file:
-            return _TOO_LARGE if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES else file.read()
+            return _OVERSIZED if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES else file.read()
     except OSError as error:
         return Unreadable(str(error.strerror).lower())
 
@@ -43,13 +43,11 @@ def read_blobs(repository: Repository, blob_ids: Iterable[str]) -> Iterator[Cont
     present: set[str] | None = None
     while waiting:
         wanted = [blob for blob in waiting if present is None or blob in present]
-        requests = "".join(blob + "\n" for blob in wanted).encode()
+        requests = as_lines(wanted)
         with repository.start("cat-file", "--batch", stdin=requests, piped=True) as job:
             while waiting:
                 blob = waiting.popleft()
-                content = (
-                    _next_reply(job.output) if present is None or blob in present else MISSING
-                )
+                content = _next_reply(job.output) if present is None or blob in present else MISSING
                 yield MISSING if content is None else content
                 if content is None:
                     break
@@ -66,7 +64,7 @@ def _next_reply(replies: IO[bytes]) -> Content | None:
     if size > MAX_FILE_BYTES:
         for remaining in range(size, 0, -MAX_FILE_BYTES):
             replies.read(min(remaining, MAX_FILE_BYTES))
-        content: Content = _TOO_LARGE
+        content: Content = _OVERSIZED
     else:
         content = replies.read(size)
     return content if replies.read(1) else None

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +35,8 @@ _DROPPED_VARIABLES = {
     "GIT_PREFIX",
     "GIT_WORK_TREE",
 }
+
+UNSHALLOW = "run `git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
 
 
 class GitError(InputError):
@@ -146,6 +148,16 @@ def find_repository(folder: Path) -> Repository | None:
     has_work_tree, is_shallow = (answer == b"true" for answer in answers.split())
     root = run("rev-parse", "--show-toplevel" if has_work_tree else "--absolute-git-dir")
     return Repository(Path(os.fsdecode(root[:-1])).resolve(), not has_work_tree, is_shallow)
+
+
+def as_lines(requests: Iterable[str]) -> bytes:
+    """What a command reads under `--stdin` or `--batch`."""
+    return "".join(request + "\n" for request in requests).encode()
+
+
+def is_regular_file(mode: str) -> bool:
+    """Not absent, a symbolic link or a submodule."""
+    return mode.startswith("100")
 
 
 def split_fields(output: bytes) -> list[str]:

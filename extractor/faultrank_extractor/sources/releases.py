@@ -1,7 +1,6 @@
 """A repository's releases: its tags that hold a version, in version order."""
 
 import math
-import os
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,10 +8,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.git import Repository
+from faultrank_extractor.sources.git import UNSHALLOW, Repository, as_lines
 from faultrank_extractor.sources.versions import Stage, Version, parse_tag
-
-_UNSHALLOW = "run `git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
 
 
 @dataclass(frozen=True)
@@ -50,6 +47,7 @@ def find_releases(
 
     A pre-release that a pattern names in full counts as asked for.
     """
+    patterns = [patterns] if isinstance(patterns, str) else patterns
     tags = _list_tags(repository)
     matching = [t for t in tags if not patterns or any(fnmatchcase(t, p) for p in patterns)]
     versioned, faults = _resolve(repository, {tag: tags[tag] for tag in matching})
@@ -63,7 +61,7 @@ def find_releases(
     releases = [r for r in releases if pre_releases or not r.is_pre_release or r.tag in patterns]
     if releases:
         if repository.is_shallow:
-            notes.append(f"This clone is shallow, so it may lack releases: {_UNSHALLOW}.")
+            notes.append(f"This clone is shallow, so it may lack releases: {UNSHALLOW}.")
         return Found(releases[-last:] if last else releases, notes, "")
 
     if versioned:
@@ -75,7 +73,7 @@ def find_releases(
     elif tags:
         cause = f"no tag matches {' or '.join(map(repr, patterns))}: `git tag` lists them"
     elif repository.is_shallow:
-        cause = f"this clone is shallow and has no tags: {_UNSHALLOW}"
+        cause = f"this clone is shallow and has no tags: {UNSHALLOW}"
     else:
         cause = "it has no tags: run `git fetch --tags`, or make one with `git tag v1.0`"
     return Found([], notes, f"no releases in {repository.root}: {cause}")
@@ -94,7 +92,7 @@ def _resolve(repository: Repository, tags: dict[str, str]) -> tuple[list[Release
     versions = {tag: parsed for tag in tags if (parsed := parse_tag(tag))}
     if not versions:
         return [], []
-    requests = "".join(tags[tag] + "^{}\n" for tag in versions).encode()
+    requests = as_lines(tags[tag] + "^{}" for tag in versions)
     replies = repository.run("cat-file", "--batch-check", stdin=requests).decode().splitlines()
     commits, faults = {}, []
     for tag, (target, kind, *_) in zip(versions, map(str.split, replies), strict=True):
@@ -109,7 +107,7 @@ def _resolve(repository: Repository, tags: dict[str, str]) -> tuple[list[Release
 
 
 def _commit_times(repository: Repository, commits: list[str]) -> dict[str, int]:
-    requests = os.fsencode("".join(commit + "\n" for commit in commits))
+    requests = as_lines(commits)
     fields = repository.run("rev-list", "--no-walk", "--timestamp", "--stdin", stdin=requests)
     return {commit: int(time) for time, commit in map(str.split, fields.decode().splitlines())}
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.sources.blobs import Content, read_blobs, read_file
-from faultrank_extractor.sources.git import Repository, split_fields
+from faultrank_extractor.sources.git import Repository, is_regular_file, split_fields
 from faultrank_extractor.sources.location import Location
 
 ATTRIBUTES_FILE = ".gitattributes"
@@ -98,7 +98,7 @@ def _revision(location: Location, revision: str) -> Snapshot:
     entries = []
     for line in split_fields(listing):
         details, _, path = line.partition("\t")
-        if details.startswith("100"):  # not a symbolic link or a submodule
+        if is_regular_file(details):
             entries.append(Entry(path, details.rpartition(" ")[2]))
     return StoredSnapshot(location, sorted(entries), commit)
 

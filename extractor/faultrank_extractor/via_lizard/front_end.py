@@ -7,7 +7,7 @@ import msgspec
 
 from faultrank_extractor.cpp.front_end import decode
 from faultrank_extractor.facts import STOPPED, FileFacts, Fleeting, encode
-from faultrank_extractor.limits import MAX_FILE_BYTES
+from faultrank_extractor.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE
 from faultrank_extractor.via_lizard.records import FileReport, Request
 from faultrank_extractor.via_lizard.translation import facts_of
 
@@ -44,9 +44,9 @@ def read_batch(extension: str, sources: list[bytes]) -> list[bytes]:
 
 def _why_not_source(source: bytes, text: str) -> str:
     if len(source) > MAX_FILE_BYTES:
-        return f"larger than {MAX_FILE_BYTES // 10**6} MB"
+        return TOO_LARGE
     if "\0" in text:
-        return "binary, or UTF-16 without a byte-order mark"
+        return NOT_TEXT
     return _IS_XML if text.startswith(("<?xml", "<!DOCTYPE TS>")) else ""
 
 
