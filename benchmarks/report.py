@@ -5,9 +5,6 @@ python -m benchmarks.report ~/src/geant4
 
 import os
 import shutil
-import subprocess
-import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -15,6 +12,8 @@ from tempfile import TemporaryDirectory
 
 import click
 from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.cost import FAULTRANK, run
 
 _WATCH_TASKS = """
 window.longestTask = 0;
@@ -60,10 +59,8 @@ def main(checkout: str, runs: int) -> None:
 
 
 def _make(checkout: str, page: Path) -> dict[str, float]:
-    start, cpu = time.perf_counter(), sum(os.times()[2:4])
-    command = [sys.executable, "-m", "faultrank", "report", checkout, "-o", str(page)]
-    subprocess.run(command, check=True, capture_output=True)
-    return {"making, wall": time.perf_counter() - start, "making, CPU": sum(os.times()[2:4]) - cpu}
+    cost = run([*FAULTRANK, "report", checkout, "-o", str(page)], page.with_name("cache"))
+    return {"making, wall": cost.wall, "making, CPU": cost.cpu}
 
 
 def _open(browser: Browser, file: Path) -> dict[str, float]:

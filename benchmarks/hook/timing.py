@@ -1,47 +1,25 @@
 """python -m benchmarks.hook.timing CHECKOUT... [--rounds N]"""
 
 import os
-import resource
 import subprocess
 import sys
-import time
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 import faultrank
+from benchmarks.cost import FAULTRANK, Cost, run
 
 _FILES_PER_COMMIT = 3
 # New branches in each file, and the exit code that they must give.
 _COMMITS = {"passing": (2, 0), "blocked": (100, 1)}
 _IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-
-
-class Timing(NamedTuple):
-    wall: float
-    cpu: float
-
-
-def time_check(clone: Path, variables: dict[str, str], expected_code: int) -> Timing:
-    """The whole process, with the git commands and workers that it starts."""
-    command = [sys.executable, "-P", "-m", "faultrank", "check"]
-    cpu, start = _cpu_of_children(), time.perf_counter()
-    done = subprocess.run(command, cwd=clone, env=variables, capture_output=True, text=True)
-    timing = Timing(time.perf_counter() - start, _cpu_of_children() - cpu)
-    if done.returncode != expected_code:
-        raise click.ClickException(f"exit {done.returncode}: {done.stdout}{done.stderr}")
-    return timing
-
-
-def _cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def heaviest_files(checkout: Path) -> Iterator[Any]:
@@ -64,23 +42,22 @@ def add_function(clone: Path, beside: Any, branches: int) -> None:
         file.write(text)
 
 
-def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Timing]]:
+def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Cost]]:
     clone, cache = scratch / "clone", scratch / "cache"
     subprocess.run(["git", "clone", "--quiet", "--shared", checkout, clone], check=True)
 
     # Modules are compiled once, as pip does on installing, whatever this environment says.
-    variables = os.environ | {
-        "FAULTRANK_CACHE_DIR": str(cache),
-        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
-        "PYTHONDONTWRITEBYTECODE": "",
-    }
+    os.environ.update(PYTHONPYCACHEPREFIX=str(scratch / "bytecode"), PYTHONDONTWRITEBYTECODE="")
     imports = "import faultrank.cli, faultrank.commands.check, faultrank_extractor.engine"
-    subprocess.run([sys.executable, "-P", "-c", imports], env=variables, check=True)
+    subprocess.run([sys.executable, "-P", "-c", imports], check=True)
 
     def git(*arguments: str) -> None:
         subprocess.run(["git", "-C", clone, *_IDENTITY, *arguments], check=True)
 
-    timings: dict[str, list[Timing]] = defaultdict(list)
+    def time_check(expected_code: int) -> Cost:
+        return run([*FAULTRANK, "check", str(clone)], cache, (expected_code,))
+
+    timings: dict[str, list[Cost]] = defaultdict(list)
     files = heaviest_files(clone)
     for _ in range(rounds):
         for kind, (branches, code) in _COMMITS.items():
@@ -88,10 +65,10 @@ def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Timing
                 add_function(clone, next(files), branches)
             git("add", "--update")
             if cache.exists():
-                timings[f"{kind}, HEAD has moved"].append(time_check(clone, variables, code))
+                timings[f"{kind}, HEAD has moved"].append(time_check(code))
             else:
-                timings["cold cache"].append(time_check(clone, variables, code))
-            timings[f"{kind}, run again"].append(time_check(clone, variables, code))
+                timings["cold cache"].append(time_check(code))
+            timings[f"{kind}, run again"].append(time_check(code))
             git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", kind)
     return timings
 
@@ -104,10 +81,10 @@ def main(checkouts: tuple[Path, ...], rounds: int) -> None:
     click.echo("| Project | Run | Median s | Slowest s | Median CPU s |\n" + "|---" * 5 + "|")
     for checkout in checkouts:
         with TemporaryDirectory() as scratch:
-            for run, timings in sorted(measure(checkout, Path(scratch), rounds).items()):
-                walls, cpus = zip(*timings, strict=True)
+            for kind, timings in sorted(measure(checkout, Path(scratch), rounds).items()):
+                walls, cpus, _ = zip(*timings, strict=True)
                 figures = " | ".join(f"{s:.2f}" for s in (median(walls), max(walls), median(cpus)))
-                click.echo(f"| {checkout.resolve().name} | {run} | {figures} |")
+                click.echo(f"| {checkout.resolve().name} | {kind} | {figures} |")
 
 
 if __name__ == "__main__":
