@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.git import GitError, Repository, is_regular_file, split_fields
+from faultrank_extractor.sources.git import Repository, is_regular_file, split_fields
 from faultrank_extractor.sources.snapshots import Entry
 
 _RAW = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules")
@@ -42,7 +42,7 @@ def staged_change(repository: Repository) -> Change:
         raise NothingToCompare("no change is staged; --from-ref checks a branch")
     merged = []
     for other in _commits_being_merged(repository):
-        ancestor = _merge_base(repository, head, other)
+        ancestor = repository.merge_base(head, other)
         from_ancestor = _staged_diff(repository, ancestor) if ancestor else None
         merged.append((_staged_diff(repository, other), from_ancestor))
     return Change(diff, tuple(merged))
@@ -51,7 +51,7 @@ def staged_change(repository: Repository) -> Change:
 def range_change(repository: Repository, from_ref: str, to_ref: str) -> Change:
     """What `to_ref` did since it parted from `from_ref`, as a pull request shows it."""
     target = repository.commit(to_ref)
-    base = _merge_base(repository, repository.commit(from_ref), target)
+    base = repository.merge_base(repository.commit(from_ref), target)
     if base is None:
         remedy = "; this clone is shallow: run `git fetch --unshallow`" * repository.is_shallow
         raise InputError(f"{from_ref} and {to_ref} have no commit in common{remedy}")
@@ -93,10 +93,3 @@ def _commits_being_merged(repository: Repository) -> list[str]:
 def git_path(repository: Repository, name: str) -> Path:
     """Where git keeps one of its own files for this working tree."""
     return repository.root / os.fsdecode(repository.run("rev-parse", "--git-path", name)[:-1])
-
-
-def _merge_base(repository: Repository, one: str, other: str) -> str | None:
-    try:
-        return repository.run("merge-base", one, other).decode().strip()
-    except GitError:
-        return None
