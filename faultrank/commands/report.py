@@ -11,7 +11,7 @@ from faultrank.commands.options.output import check_output
 from faultrank.commands.options.releases import release_options
 from faultrank.output.terminal import note
 from faultrank.reporting.build import ROWS_SHOWN, build_report
-from faultrank.reporting.formats import FORMATS, write_report
+from faultrank.reporting.formats import FORMATS, report_format, write_report
 from faultrank.reporting.request import RELEASES_SHOWN, Request
 
 
@@ -64,10 +64,11 @@ def command(
     """Report where the risk under PATH is, what changed, and what to do first."""
     if not outputs and output_format in (None, "html") and sys.stdout.isatty():
         raise click.UsageError("name the file to write: faultrank report -o report.html")
+    formats = {output: report_format(output, output_format) for output in outputs or [None]}
     request = Request(rev, since, tags, last or RELEASES_SHOWN, pre_releases, backtest)
     report, messages = build_report(path, request, options)
     note(*messages)
-    for output in outputs or [None]:
-        write_report(report, output, output_format)
+    for output, its_format in formats.items():
+        write_report(report, output, its_format)
         if output:
             note(f"Wrote {output}.")

@@ -16,10 +16,14 @@ FORMATS = ("html", "markdown", "json", "sarif", "gitlab")
 _GITLAB_FILE = "gl-code-quality-report.json"
 
 
-def write_report(report: Report, output: Path | None, chosen: str | None) -> None:
+def report_format(output: Path | None, chosen: str | None) -> str:
     """Without a chosen format, the file's name decides."""
     is_gitlab_file = output is not None and output.name == _GITLAB_FILE
-    match chosen or ("gitlab" if is_gitlab_file else format_of(output, FORMATS)):
+    return chosen or ("gitlab" if is_gitlab_file else format_of(output, FORMATS))
+
+
+def write_report(report: Report, output: Path | None, chosen: str | None) -> None:
+    match report_format(output, chosen):
         case "html":
             from faultrank.reporting.html import html
 

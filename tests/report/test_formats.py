@@ -76,3 +76,9 @@ def test_findings_are_the_flagged_rows_and_keep_their_identity(released, cli, le
     ]
     released.write({"app/part11.py": "\n\n" + python_class("Part11", 13, 13)})
     assert [i["fingerprint"] for i in issues()] == [i["fingerprint"] for i in before]
+
+
+def test_name_of_another_format_is_refused_before_anything_is_written(project, cli, tmp_path):
+    page = tmp_path / "report.html"
+    assert "as pdf" in cli("report", project, "-o", page, "-o", tmp_path / "report.pdf").refusal
+    assert not page.exists()
