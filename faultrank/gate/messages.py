@@ -96,6 +96,8 @@ def _sentences(breach: Breach) -> list[str]:
     comment = _COMMENTS.get(breach.language, "// {}").format("faultrank: ignore")
     return [
         f"{change}; the limit is {breach.limit}.",
-        f"{standing} {cause}",
-        f"{remedy}, or accept it with `{comment}` at {breach.defined_in}:{breach.defined_at}.",
+        standing,
+        cause,
+        f"{remedy},",
+        f"or accept it with `{comment}` at {breach.defined_in}:{breach.defined_at}.",
     ]

@@ -70,3 +70,7 @@ def test_finding_is_anchored_on_a_changed_line(app, cli, path):
     (row,) = cli("check", app, "--format", "json").json
     assert (row["path"], row["defined_at"]) == (path, 2)
     assert source.splitlines()[row["line"] - 1] == "    if added_0():"
+
+
+def test_text_fits_100_columns(staged, cli):
+    assert max(map(len, cli("check", staged).out.splitlines())) <= 100

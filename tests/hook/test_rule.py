@@ -26,9 +26,10 @@ def test_finding_says_where_how_much_and_what_to_do(app, cli):
     assert outcome.code == 1
     assert outcome.out.splitlines() == [
         "app/new.py:2: New function parse has cc 31; the limit is 20.",
-        "  That is above 99% of the project's functions. This change writes 30 branches in it.",
-        "  Split it into smaller functions, or accept it with `# faultrank: ignore` at "
-        "app/new.py:2.",
+        "  That is above 99% of the project's functions.",
+        "  This change writes 30 branches in it.",
+        "  Split it into smaller functions,",
+        "  or accept it with `# faultrank: ignore` at app/new.py:2.",
         "faultrank: 1 finding in 1 changed file.",
     ]
 
