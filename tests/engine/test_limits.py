@@ -36,7 +36,7 @@ def test_a_file_past_a_limit_is_refused_alone(language, piece, times, problem):
         ("a.py", 'f"{', MANY, "f-strings nest more than 200 deep"),
         ("a.py", 'f"' + "{}" * 1000 + '"\n', 501, "more than 500,000 f-string fields"),
         ("a.cpp", "#if A\n", MANY, "#if nests more than 200 deep"),
-        ("a.py", "# coding: klingon\n", 1, "unknown encoding: klingon"),
+        ("a.py", "# coding: klingon\n", 1, "unknown encoding: klingon: save it as UTF-8"),
     ],
     ids=["f-strings", "fields", "conditionals", "encoding"],
 )
