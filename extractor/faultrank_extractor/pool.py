@@ -19,7 +19,7 @@ _MAX_DEFAULT_WORKERS = 16
 _TASKS_IN_FLIGHT_PER_WORKER = 3
 # With fewer tasks than these, starting the workers costs more than it saves.
 _TASKS_WORTH_A_FORK = 3
-_TASKS_WORTH_A_SPAWN = 16
+_TASKS_WORTH_A_SPAWN = 8
 
 
 class Pool:

@@ -18,7 +18,7 @@ Progress = Callable[[int, int], None]
 Facts = TypeVar("Facts")
 
 _KIND = f"facts {ENGINE_VERSION}"
-_BATCH_BYTES = 512 << 10
+_BATCH_BYTES = 1 << 20
 _FILES_PER_LOOKUP = 64
 
 

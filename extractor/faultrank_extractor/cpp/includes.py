@@ -13,7 +13,6 @@ class Includes:
         self, files: dict[int, SourceFile], nearest: Callable[[int, Iterable[int]], int]
     ) -> None:
         self._files, self._nearest = files, nearest
-        self._direct: dict[int, list[int]] = {}
         self._reaching: dict[int, set[int]] = {}
 
     @cached_property
@@ -23,11 +22,17 @@ class Includes:
             by_name[basename(file.path)].append(number)
         return by_name
 
+    @cached_property
+    def _only_with_name(self) -> dict[str, int]:
+        return {name: files[0] for name, files in self._by_name.items() if len(files) == 1}
+
     def direct(self, file: int) -> list[int]:
-        if file not in self._direct:
-            found = (self._find(file, written) for written in self._files[file].facts.imports)
-            self._direct[file] = [included for included in found if included is not None]
-        return self._direct[file]
+        only = self._only_with_name
+        found = [
+            only[written] if written in only else self._find(file, written)
+            for written in self._files[file].facts.imports
+        ]
+        return [included for included in found if included is not None]
 
     @cached_property
     def _includers(self) -> dict[int, set[int]]:

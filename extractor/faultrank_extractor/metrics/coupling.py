@@ -9,6 +9,7 @@ from faultrank_extractor.arrays import Ints, are_among, distinct, find_among, in
 from faultrank_extractor.linking import Linker
 from faultrank_extractor.metrics.basic import Columns
 from faultrank_extractor.metrics.membership import Membership
+from faultrank_extractor.spelling import name_parts
 from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, ROLE_BITS, SYMBOL_BITS, symbols_of
 
 
@@ -53,11 +54,7 @@ def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, 
 
     known, stand_in_of = set(words), stand_in.data
     names = {name for file in linker.files for _, name in units.files[file].facts.references}
-    promising = {
-        name
-        for name in names
-        if not known.isdisjoint(name.replace("::", ".").split(".")[1:] or [name])
-    }
+    promising = {name for name in names if not known.isdisjoint(name_parts(name)[1:] or [name])}
     qualified = dict.fromkeys(
         (stand_in_of[units.tops[file] + unit], name)
         for file in linker.files

@@ -8,6 +8,7 @@ import numpy as np
 
 from faultrank_extractor.arrays import Bytes, Flags, Ints, ints
 from faultrank_extractor.reading.batch import Batch
+from faultrank_extractor.spelling import join_words
 
 # The kinds that every language has. Each language's syntax adds its own.
 NAME = "n"
@@ -18,8 +19,6 @@ OTHER_OPERATOR = "+"
 EDGE = "$"  # one before each file, one after
 NAMES = NAME + CAPITALS
 OPERANDS = NAMES + NUMBER + STRING
-
-_NEEDLESS_SPACE = re.compile(r" (?:(?<!\w )|(?!\w))")
 
 
 def _are_of(found: Bytes, kinds: str) -> Flags:
@@ -65,10 +64,9 @@ class Tokens:
         return self.batch.text[self.start.item(position) : self.end.item(position)].decode()
 
     def spelling(self, first: int, stop: int) -> str:
-        """A stretch of tokens as text, with a space only where two words meet."""
         if stop - first == 1:
             return self.word(first)
-        return _NEEDLESS_SPACE.sub("", " ".join(map(self.word, range(first, stop))))
+        return join_words(map(self.word, range(first, stop)))
 
     def file_edges(self) -> Ints:
         """A row for each file: the edge token before it, and the one after."""
