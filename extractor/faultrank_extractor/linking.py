@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from posixpath import commonprefix
+from functools import cached_property
 
 from faultrank_extractor.arrays import Ints
 from faultrank_extractor.facts import FunctionFacts
@@ -63,7 +63,14 @@ class Linker(ABC):
         return ()
 
     def nearest(self, file: int, candidates: Iterable[int]) -> int:
-        """Of several files, the one whose path begins most like this file's."""
-        files = self.units.files
-        path = files[file].path
-        return max(candidates, key=lambda other: len(commonprefix([path, files[other].path])))
+        """Of several files, the first of those whose path begins most like this file's."""
+        paths = self._paths_as_numbers
+        own = paths[file]
+        # The bytes that two paths begin with alike cancel out.
+        return min([((own ^ paths[other]).bit_length() + 7 >> 3, other) for other in candidates])[1]
+
+    @cached_property
+    def _paths_as_numbers(self) -> list[int]:
+        paths = [file.path.encode() for file in self.units.files]
+        longest = max(map(len, paths))
+        return [int.from_bytes(path.ljust(longest, b"\0")) for path in paths]

@@ -139,9 +139,11 @@ class Names:
         if len(meanings) == 1:
             (only,) = meanings.values()
             return only if self._is_visible(file, only) else None
+        if nearby := self._includes.nearby(file, meanings):
+            return meanings[self._nearest(file, nearby) if nearby[1:] else nearby[0]]
         visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
         if len({self.follow(meanings[other]) for other in visible}) > 1:
-            included = [other for other in visible if self._includes.reaches(file, other)]
+            included = self._includes.distant(file, visible)
             is_namespace = EVERYWHERE in meanings and not included
             visible = [EVERYWHERE if is_namespace else self._nearest(file, included or visible)]
         return meanings[visible[0]] if visible else None
