@@ -8,7 +8,6 @@ from faultrank.tables import headings
 from faultrank.tables.numbers import is_missing, is_number, is_numeric
 from faultrank.tables.sheet import SEPARATOR, Column, Sheet
 from faultrank_predictor.arrays import Floats
-from faultrank_predictor.errors import TableError
 from faultrank_predictor.size import plain_name
 
 _DEFECTIVE = {"y", "yes", "t", "true", "b", "bug", "buggy", "defect", "defective", "faulty", "fp"}
@@ -54,15 +53,8 @@ def is_outcome(column: Column) -> bool:
 
 def read_label(sheet: Sheet, column: Column, defective: str | None = None) -> Floats:
     """1 where a row is defective, 0 where it is clean, and NaN where it has no label."""
-    texts = column.texts()
-    verdicts = {text: _verdict(text, defective) for text in dict.fromkeys(texts)}
-    for text, verdict in verdicts.items():
-        if verdict is None:
-            raise TableError(
-                f"{sheet.place(texts.index(text), column)}: cannot tell whether {text[:40]!r} "
-                "means defective; give the value that does with --defective"
-            )
-    return np.array([verdicts[text] for text in texts], dtype=np.float64)
+    complaint = "cannot tell whether {} means defective; give the value that does with --defective"
+    return sheet.convert(column, lambda text: _verdict(text, defective), complaint)
 
 
 def leaks(values: Floats, label: Floats) -> bool:

@@ -116,15 +116,10 @@ def _column_numbers(sheet: Sheet, column: Column, mark: str) -> Floats:
         return np.asarray(column.cells, dtype=np.float64)
     if (numbers := _plain_numbers(column.cells, mark)) is not None:
         return numbers
-    texts = column.texts()
-    values = {text: _parse(text, mark) for text in dict.fromkeys(texts)}
-    for text, value in values.items():
-        if value is None:
-            raise TableError(
-                f"{sheet.place(texts.index(text), column)}: {text[:40]!r} is not a number "
-                "like the rest; correct it, or leave the column out with --ignore"
-            )
-    return np.array([values[text] for text in texts], dtype=np.float64)
+    complaint = (
+        "{} is not a number like the rest; correct it, or leave the column out with --ignore"
+    )
+    return sheet.convert(column, lambda text: _parse(text, mark), complaint)
 
 
 def _plain_numbers(cells: str, mark: str) -> Floats | None:

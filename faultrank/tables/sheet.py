@@ -1,11 +1,13 @@
 """A table as it was read, before any column has a role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
 
 MAX_BYTES = 1024**3
@@ -38,6 +40,18 @@ class Sheet:
 
     def place(self, row: int, column: Column) -> str:
         return f"{self.line_word} {self.lines[row]}, column {column.name!r}"
+
+    def convert(
+        self, column: Column, read: Callable[[str], float | None], complaint: str
+    ) -> Floats:
+        """Read each distinct text once. The first that gives None is named in the complaint."""
+        texts = column.texts()
+        values = {text: read(text) for text in dict.fromkeys(texts)}
+        for text, value in values.items():
+            if value is None:
+                place = self.place(texts.index(text), column)
+                raise TableError(f"{place}: {complaint.format(repr(text[:40]))}")
+        return np.array([values[text] for text in texts], dtype=np.float64)
 
 
 def cell_text(value: object) -> str:
