@@ -62,8 +62,10 @@ class Linker(ABC):
         """The classes that units are known to use, without looking any name up."""
         return ()
 
-    def nearest(self, file: int, candidates: Iterable[int]) -> int:
+    def nearest(self, file: int, candidates: list[int]) -> int:
         """Of several files, the first of those whose path begins most like this file's."""
+        if len(candidates) == 1:
+            return candidates[0]
         paths = self._paths_as_numbers
         own = paths[file]
         # The bytes that two paths begin with alike cancel out.

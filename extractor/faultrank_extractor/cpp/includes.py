@@ -1,7 +1,7 @@
 """Which project files a C++ file includes. No include path is known, so names decide."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 
@@ -10,7 +10,7 @@ from faultrank_extractor.units import SourceFile
 
 class Includes:
     def __init__(
-        self, files: dict[int, SourceFile], nearest: Callable[[int, Iterable[int]], int]
+        self, files: dict[int, SourceFile], nearest: Callable[[int, list[int]], int]
     ) -> None:
         self._files, self._nearest = files, nearest
         self._direct: dict[int, list[int]] = {}
@@ -92,6 +92,4 @@ class Includes:
         if folders:
             ending = "/" + normpath(join(folders, name)).lstrip("./")
             candidates = [c for c in candidates if f"/{self._files[c].path}".endswith(ending)]
-        if len(candidates) > 1:
-            return self._nearest(file, candidates)
-        return candidates[0] if candidates else None
+        return self._nearest(file, candidates) if candidates else None

@@ -1,7 +1,7 @@
 """C++ name lookup, through namespaces, classes, bases, aliases and `using` directives."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from faultrank_extractor.cpp.includes import Includes
@@ -42,7 +42,7 @@ class Names:
         includes: Includes,
         macros: Macros,
         source_files: set[int],
-        nearest: Callable[[int, Iterable[int]], int],
+        nearest: Callable[[int, list[int]], int],
     ) -> None:
         self.root = Node("", None)
         self._includes, self._macros, self._nearest = includes, macros, nearest
@@ -140,7 +140,7 @@ class Names:
             (only,) = meanings.values()
             return only if self._is_visible(file, only) else None
         if nearby := self._includes.nearby(file, meanings):
-            return meanings[self._nearest(file, nearby) if nearby[1:] else nearby[0]]
+            return meanings[self._nearest(file, nearby)]
         visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
         if len({self.follow(meanings[other]) for other in visible}) > 1:
             included = self._includes.distant(file, visible)

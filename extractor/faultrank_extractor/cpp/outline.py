@@ -19,7 +19,7 @@ class Outline:
     """
 
     def __init__(self, tokens: Tokens, partner: Ints, first: int, last: int) -> None:
-        kinds = np.frombuffer(tokens.shape, dtype=np.uint8)[first : last + 1]
+        kinds = tokens.kinds[first : last + 1]
         openers = np.flatnonzero((kinds == ord("(")) | (kinds == ord("[")))
         hidden = covered(openers + 1, partner.take(openers + first) - first, len(kinds))
         shown = np.flatnonzero(~hidden)

@@ -172,7 +172,7 @@ class Preprocessor:
 
     def _shape(self, branch: Range) -> bytes:
         part = self._slice(branch)
-        return np.frombuffer(self._tokens.shape, np.uint8)[part][self._kept[part]].tobytes()
+        return self._tokens.kinds[part][self._kept[part]].tobytes()
 
     def _stands_alone(self, branch: Range) -> bool:
         """Whether a branch holds whole statements, so that the next can simply follow it."""

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from faultrank_extractor.units import SourceFile
@@ -20,7 +20,7 @@ class Modules:
         self,
         sources: dict[int, SourceFile],
         root_name: str,
-        nearest: Callable[[int, Iterable[int]], int],
+        nearest: Callable[[int, list[int]], int],
     ) -> None:
         self._sources, self._nearest = sources, nearest
         self._folder: dict[int, Module] = {}
@@ -62,7 +62,7 @@ class Modules:
         # A folder that is no package counts only if a module inside it is asked for.
         real = [home for home in found if found[home][0] in self.file_of]
         if homes := real or (list(found) if len(parts) == 1 else []):
-            return found[self._nearest(file, homes) if homes[1:] else homes[0]]
+            return found[self._nearest(file, homes)]
         if self._is_implicit_relative(file, parts[0]):
             return self._descend((*folder, parts[0]), parts[1:])
         return None
