@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from faultrank.analysis import analyse
-from faultrank.backtesting.names import split_name
-from faultrank.backtesting.scores import score
-from faultrank.ranking.budget import review_order, within_budget
-from faultrank.ranking.risk import rank_project
+from faultrank.features.backtest.names import split_name
+from faultrank.features.backtest.scores import score
+from faultrank.features.rank.budget import review_order, within_budget
+from faultrank.features.rank.ranking import rank_project
+from faultrank.workspace.analysis import analyse
 
 BUDGETS = (1000, 2000, 5000, 10000)
 

@@ -8,17 +8,18 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["faultrank_extractor"]):
-    from faultrank_extractor.engine import read_sources
-    from faultrank_extractor.project import Project
-    from faultrank_extractor.registry import LEVELS, columns
-    from faultrank_extractor.units import SourceFile
+    from faultrank_extractor.languages.catalogue import LANGUAGES
+    from faultrank_extractor.metrics.registry import LEVELS, columns
+    from faultrank_extractor.model.facts import decode
+    from faultrank_extractor.model.units import SourceFile
+    from faultrank_extractor.project.rows import Project
 
 PATHS = {"cpp": ["a.h", "a.cpp", "b/b.h"], "python": ["a.py", "b/__init__.py", "b/c.py"]}
 
 
 def check(language: str, data: bytes) -> None:
     sources = data.split(b"\f", 2)
-    found = read_sources(language, [*sources, sources[0]])
+    found = list(map(decode, LANGUAGES[language].read("", [*sources, sources[0]])))
     assert found[0] == found[-1], "facts depend on the neighbouring files"
     files = zip(PATHS[language], found[:-1], strict=False)
     project = Project([SourceFile(path, language, facts) for path, facts in files])

@@ -17,10 +17,10 @@ import click
 
 from benchmarks.cost import FAULTRANK, Cost, run
 from benchmarks.speed.inputs import copy_for_peers, megabytes, read_sources
-from faultrank.settings import load_settings
-from faultrank_extractor.sources.git import as_lines
+from faultrank.workspace.settings import load_settings
+from faultrank_extractor.git.repository import as_lines
+from faultrank_extractor.git.tags import Release, find_releases
 from faultrank_extractor.sources.location import Location, locate
-from faultrank_extractor.sources.releases import Release, find_releases
 from faultrank_extractor.sources.selection import select
 from faultrank_extractor.sources.snapshots import Entry, repository_of, take_snapshot
 

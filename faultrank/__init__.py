@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from faultrank.api.source import explain as explain
     from faultrank.api.source import metrics as metrics
     from faultrank.api.source import rank as rank
-    from faultrank.api.tables import compare as compare
-    from faultrank.api.tables import evaluate as evaluate
-    from faultrank.api.tables import predict as predict
-    from faultrank.backtesting.model import Backtest as Backtest
-    from faultrank.ranking.explanation import Explanation as Explanation
-    from faultrank.reporting.model import Report as Report
+    from faultrank.api.study import compare as compare
+    from faultrank.api.study import evaluate as evaluate
+    from faultrank.api.study import predict as predict
+    from faultrank.features.backtest.model import Backtest as Backtest
+    from faultrank.features.explain import Explanation as Explanation
+    from faultrank.features.report.model import Report as Report
     from faultrank_extractor.errors import InputError as InputError
     from faultrank_predictor.errors import TableError as TableError
     from faultrank_predictor.estimators.supervised import KDC as KDC
@@ -36,21 +36,21 @@ if TYPE_CHECKING:
     from faultrank_predictor.estimators.unsupervised import XMeansPredictor as XMeansPredictor
 
 _MODULE_OF = {
-    "compare": "faultrank.api.tables",
-    "evaluate": "faultrank.api.tables",
-    "predict": "faultrank.api.tables",
+    "compare": "faultrank.api.study",
+    "evaluate": "faultrank.api.study",
+    "predict": "faultrank.api.study",
     "SourceWarning": "faultrank.api.results",
     "check": "faultrank.api.source",
     "explain": "faultrank.api.source",
     "metrics": "faultrank.api.source",
     "rank": "faultrank.api.source",
     "backtest": "faultrank.api.backtest",
-    "Backtest": "faultrank.backtesting.model",
+    "Backtest": "faultrank.features.backtest.model",
     "diff": "faultrank.api.releases",
     "trend": "faultrank.api.releases",
     "report": "faultrank.api.report",
-    "Report": "faultrank.reporting.model",
-    "Explanation": "faultrank.ranking.explanation",
+    "Report": "faultrank.features.report.model",
+    "Explanation": "faultrank.features.explain",
     "CLA": "faultrank_predictor.estimators.unsupervised",
     "CLAMI": "faultrank_predictor.estimators.unsupervised",
     "CLAMIPlus": "faultrank_predictor.estimators.unsupervised",

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from benchmarks.agreement.oracle import Key, Rows
-from faultrank_extractor import registry
-from faultrank_extractor.cache import Cache
-from faultrank_extractor.extraction import extract
-from faultrank_extractor.languages import NATIVE_LANGUAGES
-from faultrank_extractor.pool import Pool
-from faultrank_extractor.project import Project
-from faultrank_extractor.reader import Reader
+from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES
+from faultrank_extractor.metrics import registry
+from faultrank_extractor.project.assembly import extract
+from faultrank_extractor.project.rows import Project
+from faultrank_extractor.running.cache import Cache
+from faultrank_extractor.running.pool import Pool
+from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules
 from faultrank_extractor.sources.snapshots import take_snapshot
@@ -18,7 +18,7 @@ from faultrank_extractor.sources.snapshots import take_snapshot
 def read_project(root: Path, default_excludes: bool = True) -> Project:
     """The folder as it is on disk, read afresh."""
     snapshot = take_snapshot(Location(root, "", None))
-    rules = Rules(NATIVE_LANGUAGES, default_excludes=default_excludes)
+    rules = Rules(DEFAULT_LANGUAGES, default_excludes=default_excludes)
     with Cache(None) as cache, Pool() as pool:
         return extract(snapshot, rules, Reader(cache, pool)).project
 

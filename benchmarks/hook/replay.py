@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from faultrank.gate.checking import Verdict, check_change
-from faultrank.gate.messages import verdict_lines
-from faultrank_extractor.sources.git import Repository
+from faultrank.features.check.checking import Verdict, check_change
+from faultrank.render.check import verdict_lines
+from faultrank_extractor.git.repository import Repository
 
 
 def source_commits(checkout: Path, tolerance: float | None) -> Iterator[tuple[str, Verdict]]:

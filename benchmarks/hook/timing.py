@@ -48,7 +48,7 @@ def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Cost]]
 
     # Modules are compiled once, as pip does on installing, whatever this environment says.
     os.environ.update(PYTHONPYCACHEPREFIX=str(scratch / "bytecode"), PYTHONDONTWRITEBYTECODE="")
-    imports = "import faultrank.cli, faultrank.commands.check, faultrank_extractor.engine"
+    imports = "import faultrank.cli, faultrank.commands.check, faultrank_extractor.tokens.front_end"
     subprocess.run([sys.executable, "-P", "-c", imports], check=True)
 
     def git(*arguments: str) -> None:

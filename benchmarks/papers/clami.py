@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.papers.tables import show
-from faultrank.tables.table import Table, load_table
+from faultrank.study.tables.table import Table, load_table
 from faultrank_predictor.clami import fit_clami
 from faultrank_predictor.classifiers import CLASSIFIERS, STAND_INS, learner_for
 from faultrank_predictor.errors import TrainingError

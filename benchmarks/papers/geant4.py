@@ -10,7 +10,7 @@ import pandas as pd
 import faultrank
 from benchmarks.papers.clami import COLUMNS, trials
 from benchmarks.papers.tables import show
-from faultrank.tables.table import load_table
+from faultrank.study.tables.table import load_table
 from faultrank_predictor.classifiers import STAND_INS
 
 MEASURES = ["accuracy", "precision", "recall", "kappa", "auc"]

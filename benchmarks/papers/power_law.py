@@ -7,7 +7,7 @@ import pandas as pd
 
 import faultrank
 from benchmarks.papers.tables import find_tables, show, with_means
-from faultrank.tables.table import load_table
+from faultrank.study.tables.table import load_table
 from faultrank_predictor.powerlaw import fit_curve
 
 TABLES = [

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from faultrank.settings import load_settings
+from faultrank.workspace.settings import load_settings
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.selection import select
 from faultrank_extractor.sources.snapshots import take_snapshot

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from faultrank.backtesting.model import Backtest
-from faultrank.backtesting.run import run_backtest
+from faultrank.features.backtest.model import Backtest
+from faultrank.features.backtest.run import run_backtest
 from faultrank_extractor.errors import InputError
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from faultrank.api.results import as_frame, warn_of
-from faultrank.releases.revisions import compare_revisions
-from faultrank.releases.survey import open_survey
-from faultrank.releases.tables import release_tables
-from faultrank.releases.trend import Trend
+from faultrank.features.diff.revisions import compare_revisions
+from faultrank.features.metrics import release_tables
+from faultrank.features.trend import Trend
+from faultrank.workspace.survey import open_survey
 from faultrank_extractor.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from faultrank.api.results import warn_of
-from faultrank.reporting.build import build_report
-from faultrank.reporting.model import Report
-from faultrank.reporting.request import RELEASES_SHOWN, Request
-from faultrank_extractor.extraction import Problem
+from faultrank.features.report.build import build_report
+from faultrank.features.report.model import Report
+from faultrank.features.report.request import RELEASES_SHOWN, Request
+from faultrank_extractor.project.assembly import Problem
 
 
 def report(

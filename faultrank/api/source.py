@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from faultrank.analysis import Analysis, analyse
 from faultrank.api.results import as_frame, warn_of
-from faultrank.gate.checking import Verdict, check_change
-from faultrank.ranking.budget import rows_to_review
-from faultrank.ranking.explanation import Explanation, explain_name
-from faultrank.ranking.risk import rank_project
+from faultrank.features.check.checking import Verdict, check_change
+from faultrank.features.explain import Explanation, explain_name
+from faultrank.features.rank.budget import rows_to_review
+from faultrank.features.rank.ranking import rank_project
+from faultrank.workspace.analysis import Analysis, analyse
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from faultrank.backtesting.run import RELEASES_TESTED, run_backtest
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import check_output, output_options
+from faultrank.features.backtest.run import RELEASES_TESTED, run_backtest
 from faultrank.output.files import write_lines
 from faultrank.output.formats import FILE_FORMATS, format_of
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import fit, note
-from faultrank.views.backtest import backtest_lines
+from faultrank.render.backtest import backtest_lines
+from faultrank.render.columns import write_table
 
 
 @click.command("backtest")

@@ -8,12 +8,12 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.findings.finding import fingerprints
-from faultrank.findings.formats import CI_FORMATS, write_findings, write_json
-from faultrank.gate import messages
-from faultrank.gate.checking import Verdict, check_change
+from faultrank.features.check.checking import Verdict, check_change
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
+from faultrank.render import check as messages
+from faultrank.render.ci.finding import fingerprints
+from faultrank.render.ci.services import CI_FORMATS, write_findings, write_json
 
 EXIT_FINDINGS = 1
 

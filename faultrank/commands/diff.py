@@ -8,11 +8,11 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
+from faultrank.features.diff.revisions import compare_revisions
 from faultrank.output.files import write_lines
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.releases.revisions import compare_revisions
-from faultrank.views.difference import difference_lines
+from faultrank.render.columns import write_table
+from faultrank.render.diff import difference_lines
 from faultrank_extractor.sources.location import locate
 
 _ROWS_ON_SCREEN = 10

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 import click
 
 from faultrank.commands.options.output import output_options
-from faultrank.commands.options.tables import refuse_overwriting, split_commas, table_options
-from faultrank.evaluation.datasets import load_datasets
-from faultrank.evaluation.results import comparable, compare_methods, evaluate_methods
-from faultrank.evaluation.variants import choose_variants
+from faultrank.commands.options.study import refuse_overwriting, split_commas, table_options
 from faultrank.output import files
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.plots.formats import PLOT_FORMATS, require_plotting
-from faultrank.tables.roles import Choices
-from faultrank.views.evaluation import TITLES, summary_lines, tests_as_data
+from faultrank.render.columns import write_table
+from faultrank.render.evaluation import TITLES, summary_lines, tests_as_data
+from faultrank.study.evaluation.datasets import load_datasets
+from faultrank.study.evaluation.results import comparable, compare_methods, evaluate_methods
+from faultrank.study.evaluation.variants import choose_variants
+from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
+from faultrank.study.tables.roles import Choices
 from faultrank_predictor.classifiers import SUPERVISED
 from faultrank_predictor.measures import MEASURES
 from faultrank_predictor.methods import PREDICTORS
@@ -126,7 +126,7 @@ def command(
 
 
 def _draw(tests: "Comparison", measure: str, folder: Path, plot_format: str) -> None:
-    from faultrank.plots.comparison import draw_comparison
+    from faultrank.study.plots.comparison import draw_comparison
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

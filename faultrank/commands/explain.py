@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from faultrank.analysis import analyse
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
+from faultrank.features.explain import explain_name
 from faultrank.output.files import write_lines, write_record
 from faultrank.output.terminal import note
-from faultrank.ranking.explanation import explain_name
-from faultrank.views.explanation import explanation_lines
+from faultrank.render.explain import explanation_lines
+from faultrank.workspace.analysis import analyse
 
 
 @click.command("explain")

@@ -2,7 +2,7 @@
 
 import click
 
-from faultrank.gate.install import install
+from faultrank.features.init.install import install
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import safe
 from faultrank_extractor.sources.location import locate

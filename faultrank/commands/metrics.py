@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from faultrank.analysis import analyse
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.releases import release_options
 from faultrank.output.formats import FILE_FORMATS
-from faultrank.output.tables import write_table, write_tables
 from faultrank.output.terminal import note
+from faultrank.render.columns import write_table, write_tables
 from faultrank.wording import plural
+from faultrank.workspace.analysis import analyse
 
 
 @click.command("metrics")
@@ -42,8 +42,8 @@ def command(
     if releases or tags or last or pre_releases or common:
         if rev is not None:
             raise click.UsageError("--rev reads one revision: leave it out to read releases")
-        from faultrank.releases.survey import open_survey
-        from faultrank.releases.tables import release_tables
+        from faultrank.features.metrics import release_tables
+        from faultrank.workspace.survey import open_survey
 
         # A bar would be drawn among the rows as they stream to the screen.
         bar = output is not None or not sys.stdout.isatty()

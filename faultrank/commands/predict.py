@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.commands.options.output import output_options
-from faultrank.commands.options.tables import refuse_overwriting, table_options
+from faultrank.commands.options.study import refuse_overwriting, table_options
 from faultrank.output.formats import DATA_FORMATS
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.plots.formats import plot_format
-from faultrank.tables.headings import RESULTS
-from faultrank.tables.prediction import RankedTable, rank_table
-from faultrank.tables.roles import Choices
+from faultrank.render.columns import write_table
+from faultrank.study.plots.formats import plot_format
+from faultrank.study.tables.headings import RESULTS
+from faultrank.study.tables.prediction import RankedTable, rank_table
+from faultrank.study.tables.roles import Choices
 from faultrank_predictor.classifiers import CLASSIFIERS, SUPERVISED
 from faultrank_predictor.methods import PREDICTORS
 from faultrank_predictor.missing import fill_missing
@@ -82,7 +82,7 @@ def command(
     note(f"flagged {ranked.flagged.sum():,} of {len(ranked.flagged):,} rows")
     write_table(_shown(ranked, top, is_brief=output_format == "table"), output_format, output)
     if plot:
-        from faultrank.plots.powerlaw import draw_power_laws
+        from faultrank.study.plots.powerlaw import draw_power_laws
 
         draw_power_laws(ranked.table.metric_names, fill_missing(ranked.table.matrix()), plot)
 

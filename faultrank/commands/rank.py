@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from faultrank.analysis import analyse
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
+from faultrank.features.rank.budget import rows_to_review
+from faultrank.features.rank.ranking import rank_project
 from faultrank.output.files import write_lines
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.ranking.budget import rows_to_review
-from faultrank.ranking.risk import rank_project
-from faultrank.views.ranking import ranking_lines
+from faultrank.render.columns import write_table
+from faultrank.render.rank import ranking_lines
+from faultrank.workspace.analysis import analyse
 
 _ROWS_ON_SCREEN = 20
 

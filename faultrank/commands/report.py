@@ -9,10 +9,10 @@ import click
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import check_output
 from faultrank.commands.options.releases import release_options
+from faultrank.features.report.build import ROWS_SHOWN, build_report
+from faultrank.features.report.request import RELEASES_SHOWN, Request
 from faultrank.output.terminal import note
-from faultrank.reporting.build import ROWS_SHOWN, build_report
-from faultrank.reporting.formats import FORMATS, report_format, write_report
-from faultrank.reporting.request import RELEASES_SHOWN, Request
+from faultrank.render.report.formats import FORMATS, report_format, write_report
 
 
 @click.command("report")

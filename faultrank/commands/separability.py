@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from faultrank.commands.options.output import output_options
-from faultrank.commands.options.tables import refuse_overwriting, table_options
-from faultrank.evaluation.datasets import load_datasets
-from faultrank.evaluation.separability import projections, separation
+from faultrank.commands.options.study import refuse_overwriting, table_options
 from faultrank.output.formats import TABLE_FORMATS
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.plots.formats import PLOT_FORMATS, require_plotting
-from faultrank.tables.roles import Choices
-from faultrank.tables.table import about
+from faultrank.render.columns import write_table
+from faultrank.study.evaluation.datasets import load_datasets
+from faultrank.study.evaluation.separability import projections, separation
+from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
+from faultrank.study.tables.roles import Choices
+from faultrank.study.tables.table import about
 from faultrank_predictor.supervised import FOLDS
 
 
@@ -44,6 +44,6 @@ def command(
     elif output_format in TABLE_FORMATS:
         write_table({"defective": dataset.labels, **projected}, output_format, output)
     else:
-        from faultrank.plots.separability import draw_separability
+        from faultrank.study.plots.separability import draw_separability
 
         draw_separability(dataset, projected, output_format, output)

@@ -9,12 +9,12 @@ import click
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.releases import release_options
+from faultrank.features.trend import Trend
 from faultrank.output.files import write_lines
-from faultrank.output.tables import write_table
 from faultrank.output.terminal import note
-from faultrank.releases.survey import open_survey
-from faultrank.releases.trend import Trend
-from faultrank.views.trend import project_trend_lines, row_trend_lines
+from faultrank.render.columns import write_table
+from faultrank.render.trend import project_trend_lines, row_trend_lines
+from faultrank.workspace.survey import open_survey
 
 
 @click.command("trend")

@@ -1,1 +1,1 @@
-"""Writing results: tables in each format, atomic files and text that is safe in a terminal."""
+"""Where bytes go: atomic files, safe terminal text and the progress bar."""

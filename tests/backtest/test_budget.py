@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import faultrank
-from faultrank.ranking.budget import within_budget
+from faultrank.features.rank.budget import within_budget
 from support import python_class
 from support.backtest import change, path_of
 

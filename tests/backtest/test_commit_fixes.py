@@ -1,7 +1,7 @@
 import pytest
 
-from faultrank.history.fix_rule import FixRule
-from faultrank.settings import Settings
+from faultrank.signals.fix_rule import FixRule
+from faultrank.workspace.settings import Settings
 from support import python_class
 from support.backtest import change, edit, fixes_of, path_of, release_parts
 

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import faultrank
-from faultrank.backtesting import run
-from faultrank.backtesting.scores import ORDERS, score
-from faultrank_extractor.units import UnitTable
+from faultrank.features.backtest import run
+from faultrank.features.backtest.scores import ORDERS, score
+from faultrank_extractor.model.units import UnitTable
 from support.backtest import change, release_parts
 
 

@@ -7,7 +7,7 @@ from importlib.metadata import PackageNotFoundError
 
 import pytest
 
-from faultrank_extractor.clang import reading
+from faultrank_extractor.exact import translation_units as reading
 from support import FAULTRANK, write_files
 from support.clang import exact_metrics, pick, write_project
 

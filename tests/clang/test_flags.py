@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultrank_extractor.clang.flags import safe_flags
-from faultrank_extractor.clang.words import split_command, split_for_windows
+from faultrank_extractor.languages.clang.flags import safe_flags
+from faultrank_extractor.languages.clang.words import split_command, split_for_windows
 
 
 def kept(command, directory="/build", file="/src/a.cc"):

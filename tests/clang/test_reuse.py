@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from faultrank_extractor.cache import Cache
-from faultrank_extractor.clang import reading, task
-from faultrank_extractor.pool import Pool
-from faultrank_extractor.reader import Reader
+from faultrank_extractor.exact import translation_units as reading
+from faultrank_extractor.languages.clang import task
+from faultrank_extractor.running.cache import Cache
+from faultrank_extractor.running.pool import Pool
+from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.location import locate
 from faultrank_extractor.sources.snapshots import take_snapshot
 from support import write_files

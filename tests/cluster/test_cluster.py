@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 import faultrank
-from faultrank_extractor import cluster as executor
-from faultrank_extractor import series
-from faultrank_extractor.cache import cache_files, cache_folder
+from faultrank_extractor.releases import series
+from faultrank_extractor.running import cluster as executor
+from faultrank_extractor.running.cache import cache_files, cache_folder
 from support import FAULTRANK, ROOT, python_class, wait_for, write_files
 from support.cluster import LocalCluster
 

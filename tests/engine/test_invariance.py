@@ -8,7 +8,7 @@ import tokenize
 
 import pytest
 
-from faultrank_extractor.registry import LEVELS, columns
+from faultrank_extractor.metrics.registry import LEVELS, columns
 from support.engine import FIXTURES, by_name, project_of, rows, sources_in
 
 COMMENT_METRICS = {"loc", "comment_lines", "comment_ratio", "mi"}

@@ -4,13 +4,12 @@ import random
 
 import pytest
 
-from faultrank_extractor.engine import read_batch
-from faultrank_extractor.facts import decode
-from faultrank_extractor.languages import language_of
-from faultrank_extractor.project import Project
-from faultrank_extractor.registry import LEVELS, columns
-from faultrank_extractor.units import SourceFile
-from support.engine import FIXTURES, sources_in
+from faultrank_extractor.languages.catalogue import language_of
+from faultrank_extractor.metrics.registry import LEVELS, columns
+from faultrank_extractor.model.facts import decode
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.rows import Project
+from support.engine import FIXTURES, read_batch, sources_in
 
 SOURCES = sources_in(FIXTURES)
 LANGUAGES = ("cpp", "python")

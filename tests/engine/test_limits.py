@@ -2,9 +2,8 @@
 
 import pytest
 
-from faultrank_extractor.engine import read_sources
-from faultrank_extractor.limits import MAX_FILE_BYTES, MAX_LINES, MAX_NESTING, MAX_TOKENS
-from support.engine import by_name, facts_of, project_of
+from faultrank_extractor.model.limits import MAX_FILE_BYTES, MAX_LINES, MAX_NESTING, MAX_TOKENS
+from support.engine import by_name, facts_of, project_of, read_sources
 
 MANY = 100_000
 

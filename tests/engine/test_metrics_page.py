@@ -6,8 +6,8 @@ import lizard
 import pytest
 from radon.complexity import cc_visit
 
-from faultrank_extractor import limits
-from faultrank_extractor.registry import METRICS
+from faultrank_extractor.metrics.registry import METRICS
+from faultrank_extractor.model import limits
 from support.engine import FIXTURES, by_name, project_of
 
 PAGE = (FIXTURES.parent / "docs" / "metrics.md").read_text()

@@ -1,6 +1,6 @@
 import pytest
 
-from faultrank_extractor.languages import languages_named
+from faultrank_extractor.languages.catalogue import languages_named
 from faultrank_extractor.sources.ecosystems import Ecosystems
 from support import python_class
 from support.languages import java_class, java_project

@@ -4,9 +4,10 @@ from contextlib import chdir
 
 import pytest
 
-from faultrank_extractor import languages, reader
-from faultrank_extractor.registry import NOT_FROM_LIZARD
-from faultrank_extractor.via_lizard import front_end
+from faultrank_extractor.languages import catalogue as languages
+from faultrank_extractor.languages.catalogue import LANGUAGES, Language
+from faultrank_extractor.languages.lizard import front_end
+from faultrank_extractor.running import reader
 from support import write_files
 from support.languages import java_class
 
@@ -55,7 +56,7 @@ def test_what_lizard_does_not_give_is_empty(metrics, level):
     files = {"A.java": java_class("A", 2), "b.py": "def f():\n    return 1\n"}
     java, python = metrics(files, "--level", level).rows
     metric_names = list(java)[5:]
-    assert {name for name in metric_names if not java[name]} == java.keys() & NOT_FROM_LIZARD
+    assert {name for name in metric_names if not java[name]} == java.keys() & LANGUAGES["java"].gaps
     assert all(python[name] for name in metric_names)
 
 
@@ -114,7 +115,7 @@ def test_bad_files_are_named_and_spoil_nothing(metrics):
 def test_hang_or_crash_is_named_and_not_cached(metrics, monkeypatch, fault, reason):
     faulty = f"""
 import os, re
-from faultrank_extractor.via_lizard import child
+from faultrank_extractor.languages.lizard import child
 real = child.report_on
 child.report_on = lambda extension, text: {fault} if "Bad" in text else real(extension, text)
 child._main()
@@ -130,13 +131,13 @@ child._main()
 
 
 def test_another_lizard_version_misses_the_cache(metrics, monkeypatch):
-    batches, parse = [], reader._parse
-    monkeypatch.setattr(reader, "_parse", lambda *task: batches.append(task[0]) or parse(*task))
+    batches, parse = [], Language.read
+    monkeypatch.setattr(Language, "read", lambda *task: batches.append(task[0]) or parse(*task))
     expected = metrics({"A.java": java_class("A", 1), "b.py": "def f(): pass"})
     batches.clear()
     assert (metrics({}), batches) == (expected, [])
-    monkeypatch.setattr(languages, "_lizard_version", lambda: " lizard 99")
-    assert (metrics({}), batches) == (expected, ["java lizard 99"])
+    monkeypatch.setattr(reader, "library_stamp", lambda name: " lizard 99" * (name == "java"))
+    assert (metrics({}), batches) == (expected, [LANGUAGES["java"]])
 
 
 def test_default_run_loads_neither_lizard_nor_dask(project):

@@ -1,6 +1,6 @@
 import pytest
 
-from faultrank.analysis import analyse
+from faultrank.workspace.analysis import analyse
 from faultrank_extractor.matching.pairing import match_rows
 from support import write_files
 

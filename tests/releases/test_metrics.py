@@ -7,14 +7,14 @@ import pandas as pd
 import pytest
 
 import faultrank
-from faultrank_extractor import series
-from faultrank_extractor.cache import Cache
-from faultrank_extractor.pool import Pool
-from faultrank_extractor.reader import Reader
+from faultrank_extractor.git.tags import find_releases
+from faultrank_extractor.model.units import UnitTable
+from faultrank_extractor.releases import series
+from faultrank_extractor.running.cache import Cache
+from faultrank_extractor.running.pool import Pool
+from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.location import locate
-from faultrank_extractor.sources.releases import find_releases
 from faultrank_extractor.sources.selection import Rules
-from faultrank_extractor.units import UnitTable
 
 TAGS = ["v1.9", "v1.10", "v2.0"]
 CSV = ("--format", "csv")

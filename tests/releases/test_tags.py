@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from faultrank_extractor.sources.git import find_repository
-from faultrank_extractor.sources.releases import find_releases
-from faultrank_extractor.sources.versions import Stage, parse_tag
+from faultrank_extractor.git.repository import find_repository
+from faultrank_extractor.git.tags import find_releases
+from faultrank_extractor.git.versions import Stage, parse_tag
 from support import python_class
 
 

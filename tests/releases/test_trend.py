@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import faultrank
-from faultrank.analysis import analyse
-from faultrank.releases.survey import open_survey
-from faultrank.releases.trend import Trend
-from faultrank.views.trend import sparkline
+from faultrank.features.trend import Trend
+from faultrank.render.trend import sparkline
+from faultrank.workspace.analysis import analyse
+from faultrank.workspace.survey import open_survey
 from support import python_class
 
 CSV = ("--format", "csv")

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from faultrank_extractor import reader
-from faultrank_extractor.cache import Cache, cache_files, cache_folder
+from faultrank_extractor.languages.catalogue import Language
+from faultrank_extractor.running.cache import Cache, cache_files, cache_folder
 from support import FAULTRANK, python_class
 
 
@@ -19,13 +19,13 @@ def change_cache(statement):
 @pytest.fixture
 def parsed(monkeypatch):
     """The sources that reach the engine."""
-    sources, parse = [], reader._parse
+    sources, parse = [], Language.read
 
-    def recording(language, batch):
+    def recording(language, dialect, batch):
         sources.extend(batch)
-        return parse(language, batch)
+        return parse(language, dialect, batch)
 
-    monkeypatch.setattr(reader, "_parse", recording)
+    monkeypatch.setattr(Language, "read", recording)
     return sources
 
 
@@ -100,7 +100,7 @@ def test_eight_runs_share_one_cache(project, cli):
 
 
 def test_cache_that_another_run_holds_is_used_again_once_it_is_free(monkeypatch):
-    monkeypatch.setattr("faultrank_extractor.cache._SECONDS_TO_WAIT_FOR_LOCK", 0.01)
+    monkeypatch.setattr("faultrank_extractor.running.cache._SECONDS_TO_WAIT_FOR_LOCK", 0.01)
     with Cache(cache_folder()) as cache:
         cache.put("kind", "old", b"1")
     other = sqlite3.connect(cache_files(cache_folder())[0])

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from faultrank_extractor.cache import cache_files, cache_folder
+from faultrank_extractor.running.cache import cache_files, cache_folder
 from support import FAULTRANK, Outcome, python_class
 
 # Without these two capabilities, root is held to a file's mode like any other owner.

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from faultrank_extractor.pool import Pool
-from faultrank_extractor.workers import Workers
+from faultrank_extractor.running.pool import Pool
+from faultrank_extractor.running.workers import Workers
 from support import FAULTRANK, python_class, wait_for, write_files
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="finds workers in /proc")
@@ -103,8 +103,9 @@ def test_unguarded_script_with_threads_gets_spawned_workers(large, tmp_path):
 import sys, threading, faultrank
 print("start", flush=True)
 threading.Thread(target=threading.Event().wait, daemon=True).start()
-print(len(faultrank.metrics({str(large)!r}, jobs=2)), "loky" in sys.modules)
-print("faultrank_extractor.engine" in sys.modules)
+rows = faultrank.metrics({str(large)!r}, jobs=2)
+print(len(rows), "loky" in sys.modules)
+print("faultrank_extractor.tokens.front_end" in sys.modules)
 """
     write_files(tmp_path, {"script.py": script})
     output = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
@@ -129,10 +130,11 @@ print(len(first), first.equals(second), multiprocessing.active_children())
 def test_unguarded_script_under_spawn_runs_once(large, tmp_path):
     script = f"""
 import multiprocessing, sys, faultrank
-from faultrank_extractor import pool
+from faultrank_extractor.running import pool
 multiprocessing.set_start_method("spawn")
 pool._can_fork = lambda: False  # as on macOS and Windows
-print(len(faultrank.metrics({str(large)!r}, jobs=2)), "faultrank_extractor.engine" in sys.modules)
+rows = faultrank.metrics({str(large)!r}, jobs=2)
+print(len(rows), "faultrank_extractor.tokens.front_end" in sys.modules)
 """
     write_files(tmp_path, {"script.py": script})
     run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
@@ -143,7 +145,7 @@ def test_worker_that_dies_in_mid_reply_does_not_hang_the_run():
     script = """
 import os, struct
 from multiprocessing.connection import Connection
-from faultrank_extractor.pool import Pool
+from faultrank_extractor.running.pool import Pool
 
 def die_halfway(pipe, reply):
     os.write(pipe.fileno(), struct.pack("!i", 1000) + b"half")

@@ -7,7 +7,7 @@ from cmarkgfm import Options, github_flavored_markdown_to_html
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultrank.reporting.markdown import code, prose
+from faultrank.render.report.markdown import code, prose
 from support import python_class
 from support.report import ODD_PATH, add_odd_names
 from support.tables import DATA, needs_data

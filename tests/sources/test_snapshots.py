@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from faultrank_extractor.limits import MAX_FILE_BYTES
+from faultrank_extractor.model.limits import MAX_FILE_BYTES
 from support import Repo, python_class, write_files
 
 A, B = python_class("A"), python_class("B")

@@ -2,16 +2,21 @@
 
 from textwrap import dedent
 
-from faultrank_extractor.engine import read_sources
-from faultrank_extractor.facts import encode
-from faultrank_extractor.languages import language_of
-from faultrank_extractor.project import Project
-from faultrank_extractor.sources.blobs import blob_id
-from faultrank_extractor.units import SourceFile
+from faultrank_extractor.languages.catalogue import LANGUAGES, language_of
+from faultrank_extractor.model.facts import decode
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.rows import Project
 from support import ROOT
 
 FIXTURES = ROOT / "fixtures"
-FACT_DIGESTS = FIXTURES / "fact-digests.json"
+
+
+def read_batch(language, sources):
+    return LANGUAGES[language].read("", sources)
+
+
+def read_sources(language, sources):
+    return list(map(decode, read_batch(language, sources)))
 
 
 def facts_of(path, source):
@@ -35,11 +40,3 @@ def rows(project, level):
 
 def by_name(project, level):
     return {row["name"]: row for row in rows(project, level)}
-
-
-def fact_digests():
-    """A digest of each fixture's facts, by its path and its content."""
-    return {
-        f"{path} {blob_id(source)[:8]}": blob_id(encode(facts_of(path, source)))[:12]
-        for path, source in sources_in(FIXTURES).items()
-    }

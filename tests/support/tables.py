@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from faultrank.tables.table import load_table
+from faultrank.study.tables.table import load_table
 
 DATA = Path(os.environ.get("FAULTRANK_DATA", ""))
 needs_data = pytest.mark.skipif(

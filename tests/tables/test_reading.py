@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import faultrank
-from faultrank.tables import sheet
-from faultrank.tables.table import load_table
+from faultrank.study.tables import sheet
+from faultrank.study.tables.table import load_table
 from support.tables import sample_frame, saved
 
 FRAME = sample_frame()

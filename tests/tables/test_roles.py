@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from faultrank import TableError
-from faultrank.tables.roles import Choices
-from faultrank.tables.table import load_table
+from faultrank.study.tables.roles import Choices
+from faultrank.study.tables.table import load_table
 from support.tables import expected, needs_data, public_paths, sample_frame
 
 FRAME = sample_frame()

@@ -9,9 +9,10 @@ from benchmarks.agreement.libclang.declarations import Program
 from benchmarks.agreement.libclang.metrics import rows_of
 from benchmarks.agreement.libclang.parsing import Parsed, parse
 from benchmarks.agreement.oracle import Findings, Key, Rows, Subject
-from faultrank_extractor.engine import read_sources
-from faultrank_extractor.project import Project
-from faultrank_extractor.units import SourceFile
+from faultrank_extractor.languages.catalogue import LANGUAGES
+from faultrank_extractor.model.facts import decode
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.rows import Project
 
 _BATCH = 32
 _CONDITIONAL = re.compile(rb"\s*#\s*(?:if|el|endif)")
@@ -56,7 +57,7 @@ def _blanked(text: bytes, inactive: set[int]) -> bytes:
 def _engine_rows(sources: dict[str, bytes]) -> Rows:
     texts = list(sources.values())
     batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-    facts = (found for batch in batches for found in read_sources("cpp", batch))
+    facts = (decode(found) for batch in batches for found in LANGUAGES["cpp"].read("", batch))
     files = [SourceFile(path, "cpp", found) for path, found in zip(sources, facts, strict=True)]
     return engine_rows(Project(files))
 

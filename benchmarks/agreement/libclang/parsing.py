@@ -10,8 +10,8 @@ from typing import NamedTuple
 from benchmarks.agreement.libclang.declarations import Program, UnitReader
 from benchmarks.agreement.libclang.source import Source
 from benchmarks.agreement.oracle import Subject
-from faultrank_extractor.clang import library
-from faultrank_extractor.clang.database import load_database
+from faultrank_extractor.languages.clang import library
+from faultrank_extractor.languages.clang.database import load_database
 
 _READERS = ["bodies.py", "cursors.py", "declarations.py", "entities.py", "source.py"]
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.arrays import Ints, distinct, find_among, ints, total_by
-from faultrank_extractor.facts import Count
-from faultrank_extractor.project import Project
-from faultrank_extractor.spelling import name_parts
-from faultrank_extractor.vocabulary import (
+from faultrank_extractor.model.arrays import Ints, distinct, find_among, ints, total_by
+from faultrank_extractor.model.facts import Count
+from faultrank_extractor.model.spelling import name_parts
+from faultrank_extractor.model.vocabulary import (
     OPERAND,
     ROLE_BITS,
     SYMBOL_BITS,
     SYMBOL_MASK,
     symbols_of,
 )
+from faultrank_extractor.project.rows import Project
 
 # A row keeps only the words with the lowest hashes: a fair sample, and the same one in every row.
 SAMPLE_SIZE = 128

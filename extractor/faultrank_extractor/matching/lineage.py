@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints
 from faultrank_extractor.matching.identity import Identities
 from faultrank_extractor.matching.pairing import match_identities
+from faultrank_extractor.model.arrays import Ints
 
 
 class Lineages:

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
-from faultrank_extractor.arrays import Ints, ints
 from faultrank_extractor.matching.identity import Identities, identify, scope_and_name
 from faultrank_extractor.matching.similarity import Likeness, Similarity, Words
-from faultrank_extractor.project import Project
+from faultrank_extractor.model.arrays import Ints, ints
+from faultrank_extractor.project.rows import Project
 
 # The less else two rows have in common, the more alike their words must be.
 _FOR_SAME_KEY = Likeness(0, 0)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints
 from faultrank_extractor.matching.identity import SAMPLE_SIZE, Identities
+from faultrank_extractor.model.arrays import Ints
 
 # A word in more of the candidates than this says nothing about which is which.
 _MOST_ROWS_PER_WORD = 12

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.arrays import Floats, Ints, largest_by, total_by
+from faultrank_extractor.model.arrays import Floats, Ints, largest_by, total_by
 
 Columns = dict[str, NDArray[np.int64] | NDArray[np.float64]]
 _DECIMALS = 3

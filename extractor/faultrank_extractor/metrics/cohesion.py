@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, distinct, find_among, ints, run_starts
 from faultrank_extractor.metrics.basic import Columns, ratio
 from faultrank_extractor.metrics.membership import Membership
-from faultrank_extractor.vocabulary import FIELD, MEMBER, SYMBOL_BITS
+from faultrank_extractor.model.arrays import Ints, distinct, find_among, ints, run_starts
+from faultrank_extractor.model.vocabulary import FIELD, MEMBER, SYMBOL_BITS
 
 
 class Cohesion:

@@ -5,12 +5,19 @@ from itertools import chain
 
 import numpy as np
 
-from faultrank_extractor.arrays import Ints, are_among, distinct, find_among, ints
-from faultrank_extractor.linking import Linker
+from faultrank_extractor.languages.linker import Linker
 from faultrank_extractor.metrics.basic import Columns
 from faultrank_extractor.metrics.membership import Membership
-from faultrank_extractor.spelling import name_parts
-from faultrank_extractor.vocabulary import BARE, CALLED, METHOD, ROLE_BITS, SYMBOL_BITS, symbols_of
+from faultrank_extractor.model.arrays import Ints, are_among, distinct, find_among, ints
+from faultrank_extractor.model.spelling import name_parts
+from faultrank_extractor.model.vocabulary import (
+    BARE,
+    CALLED,
+    METHOD,
+    ROLE_BITS,
+    SYMBOL_BITS,
+    symbols_of,
+)
 
 
 def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:

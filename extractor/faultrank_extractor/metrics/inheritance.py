@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from faultrank_extractor.arrays import ints
-from faultrank_extractor.linking import LinkedClass
+from faultrank_extractor.languages.linker import LinkedClass
 from faultrank_extractor.metrics.basic import Columns
+from faultrank_extractor.model.arrays import ints
 
 
 def inheritance(classes: list[LinkedClass]) -> Columns:

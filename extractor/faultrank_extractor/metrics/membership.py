@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.arrays import (
+from faultrank_extractor.languages.linker import LinkedClass
+from faultrank_extractor.model.arrays import (
     Bytes,
     Flags,
     Ints,
@@ -15,9 +16,8 @@ from faultrank_extractor.arrays import (
     ints,
     run_starts,
 )
-from faultrank_extractor.linking import LinkedClass
-from faultrank_extractor.units import UnitTable
-from faultrank_extractor.vocabulary import ENTRY_BITS, FIELD, MEMBER, METHOD, ROLE_BITS
+from faultrank_extractor.model.units import UnitTable
+from faultrank_extractor.model.vocabulary import ENTRY_BITS, FIELD, MEMBER, METHOD, ROLE_BITS
 
 
 class Membership:

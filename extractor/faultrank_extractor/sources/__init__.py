@@ -1,1 +1,1 @@
-"""Where source comes from, and which of it is read."""
+"""Where a project is, which files it has, and which of them are read."""

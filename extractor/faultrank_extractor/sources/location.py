@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.git import Repository, find_repository
+from faultrank_extractor.git.repository import Repository, find_repository
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.languages import NATIVE_LANGUAGES, language_of, needs_lizard
+from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES, have_classes, language_of
 from faultrank_extractor.sources.conventions import Conventions, Kind, bundled_libraries
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.snapshots import Entry, Snapshot, attribute_files
@@ -82,11 +82,11 @@ def _kinds_by_name(
         return [location.below_scope(e.path) for e, its in sources.items() if its in languages]
 
     kinds: dict[str, Callable[[str], Kind | None]] = {}
-    if needs_lizard(rules.languages):
+    if not have_classes(rules.languages):
         from faultrank_extractor.sources.ecosystems import Ecosystems
 
         kinds = dict.fromkeys(rules.languages, Ecosystems(paths(rules.languages)).kind)
-    return kinds | dict.fromkeys(NATIVE_LANGUAGES, Conventions(paths(NATIVE_LANGUAGES)).kind)
+    return kinds | dict.fromkeys(DEFAULT_LANGUAGES, Conventions(paths(DEFAULT_LANGUAGES)).kind)
 
 
 def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], bool]:

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.sources.blobs import Content, read_blobs, read_file
-from faultrank_extractor.sources.git import Repository, is_regular_file, split_fields
+from faultrank_extractor.git.blobs import Content, read_blobs, read_file
+from faultrank_extractor.git.repository import Repository, is_regular_file, split_fields
 from faultrank_extractor.sources.location import Location
 
 ATTRIBUTES_FILE = ".gitattributes"

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from faultrank.commands.options.output import Callback, Decorator
-from faultrank.settings import RANKERS
-from faultrank_extractor.registry import LEVELS
+from faultrank.workspace.settings import RANKERS
+from faultrank_extractor.metrics.registry import LEVELS
 
 
 def together(*decorators: Decorator) -> Decorator:

@@ -1,0 +1,1 @@
+"""Every git command that faultrank runs, as named questions."""

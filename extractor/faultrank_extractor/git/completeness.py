@@ -1,0 +1,35 @@
+"""What to do about a revision whose objects are not all in the repository."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.git.repository import GitError, Repository
+
+REPAIR = "run `git fsck` to see the damage, and `git fetch --refetch` or clone afresh to mend it"
+
+
+@contextmanager
+def explaining_missing_trees(repository: Repository, revision: str) -> Iterator[None]:
+    try:
+        yield
+    except GitError as error:
+        refuse_partial_clone(repository, revision)
+        raise InputError(f"cannot list the files of {revision} ({error}): {REPAIR}") from error
+
+
+def refuse_partial_clone(repository: Repository, revision: str) -> None:
+    """For when objects are missing. Such a clone lacks exactly the files that have changed since.
+
+    One that was filtered by size lacks only a few outliers, which can be named and passed over.
+    """
+    query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
+    try:
+        key, kind = repository.run(*query).decode(errors="replace").split()[:2]
+    except GitError:  # there is no such key
+        return
+    if not kind.startswith("blob:limit"):
+        raise InputError(
+            f"this partial clone lacks files of {revision}: clone without --filter, "
+            f"or run `git config --unset {key} && git fetch --refetch --tags`"
+        )

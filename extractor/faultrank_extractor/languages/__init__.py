@@ -1,0 +1,1 @@
+"""A front end and a linker for each language, and the catalogue that lists them."""

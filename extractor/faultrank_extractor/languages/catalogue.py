@@ -1,0 +1,143 @@
+"""One record for each language: how its files are named, read and linked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from faultrank_extractor.errors import InputError
+
+if TYPE_CHECKING:
+    from faultrank_extractor.languages.linker import Linker
+
+_LIZARD = "lizard"
+_NOT_FROM_LIZARD = (
+    *("comment_lines", "blank_lines", "comment_ratio", "statements", "mi"),
+    *("fan_in", "fan_out"),
+)
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    extensions: str  # separated by spaces
+    comment: str = "// {}"
+    spellings: tuple[str, ...] = ()  # what users call it, besides its name and its extensions
+    package: str = _LIZARD  # beside this module; it has a `front_end` and a `linker`
+    blind_to: tuple[str, ...] = ()  # metrics that lizard gives as 0, whatever the code
+
+    @property
+    def has_classes(self) -> bool:
+        """Our own front ends find classes. lizard finds only functions."""
+        return self.package != _LIZARD
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """The metrics that are NaN in its rows."""
+        return () if self.has_classes else (*_NOT_FROM_LIZARD, *self.blind_to)
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        """The installed packages on which its facts depend."""
+        return () if self.has_classes else (_LIZARD,)
+
+    def dialect(self, path: str) -> str:
+        """What the front end must know of a file besides its bytes. lizard goes by extensions."""
+        return "" if self.has_classes else path.rpartition(".")[2].lower()
+
+    def read(self, dialect: str, sources: list[bytes]) -> list[bytes]:
+        """Each source's encoded facts. These never depend on the other sources."""
+        encoded: list[bytes] = self._module("front_end").read_batch(dialect, sources)
+        return encoded
+
+    @property
+    def linker(self) -> "type[Linker]":
+        linker: type[Linker] = self._module("linker").LINKER
+        return linker
+
+    def _module(self, name: str) -> ModuleType:
+        # On first use, since a warm run needs no front end, and a project few of the linkers.
+        return import_module(f"{__package__}.{self.package}.{name}")
+
+
+_CPP = "h hh hp hpp hxx h++ c cc cp cpp cxx c++ icc inl ipp tcc tpp txx cppm ixx cu cuh"
+_LANGUAGES = (
+    Language("cpp", _CPP, package="cpp"),
+    Language("python", "py pyw", "# {}", ("python3",), package="python"),
+    Language("java", "java"),
+    Language("csharp", "cs", spellings=("c#",)),
+    Language("javascript", "js cjs mjs jsx", spellings=("node",)),
+    Language("typescript", "ts cts mts tsx"),
+    Language("go", "go", spellings=("golang",)),
+    Language("rust", "rs"),
+    Language("cobol", "cbl cob cobol", "*> {}", blind_to=("params", "max_nesting")),
+    Language("dart", "dart"),
+    Language("erlang", "erl hrl escript", "% {}"),
+    Language("fortran", "f f70 f90 f95 f03 f08 for ftn fpp", "! {}"),
+    Language("fsharp", "fs fsx", spellings=("f#",)),
+    Language("gdscript", "gd", "# {}"),
+    Language("groovy", "groovy gvy gy gsh"),
+    Language("kotlin", "kt kts"),
+    Language("lua", "lua", "-- {}"),
+    Language("objectivec", "m mm", spellings=("objc",), blind_to=("params",)),
+    Language("ocaml", "ml", "(* {} *)"),
+    Language("perl", "pl pm", "# {}", blind_to=("params",)),
+    Language("php", "php"),
+    Language("plsql", "pks pkb pls plb pck sql", "-- {}", ("pl/sql",)),
+    Language("r", "r", "# {}"),
+    Language("ruby", "rb", "# {}"),
+    Language("scala", "scala"),
+    Language("solidity", "sol"),
+    Language("st", "st", blind_to=("params",)),
+    Language("svelte", "svelte"),
+    Language("swift", "swift"),
+    Language("ttcn", "ttcn ttcnpp"),
+    Language("vue", "vue"),
+    Language("zig", "zig"),
+)
+
+LANGUAGES = {language.name: language for language in _LANGUAGES}
+DEFAULT_LANGUAGES = tuple(language.name for language in _LANGUAGES if language.has_classes)
+MAY_HAVE_GAPS = {metric for language in _LANGUAGES for metric in language.gaps}
+_BY_EXTENSION = {end: one.name for one in _LANGUAGES for end in one.extensions.split()}
+
+
+def language_of(path: str) -> str | None:
+    _, dot, extension = path.rpartition(".")
+    return _BY_EXTENSION.get(extension.lower()) if dot else None
+
+
+def languages_named(spellings: Iterable[str], where: str = "") -> tuple[str, ...]:
+    """The languages that a user means by such as `C#`, `js,ts` or `all`, in a fixed order."""
+    meanings = {word: one.name for one in _LANGUAGES for word in (one.name, *one.spellings)}
+    meanings |= _BY_EXTENSION
+    chosen: set[str] = set()
+    for spelling in ",".join(spellings).split(","):
+        word = spelling.lower().replace("-", "").replace(" ", "").lstrip(".")
+        if word != "all" and word not in meanings:
+            raise InputError(
+                f"{where}unknown language {spelling!r}: choose from {', '.join(LANGUAGES)}, or all"
+            )
+        chosen.update(LANGUAGES if word == "all" else [meanings[word]])
+    return tuple(language for language in LANGUAGES if language in chosen)
+
+
+def have_classes(languages: Iterable[str]) -> bool:
+    """Whether all of them do."""
+    return all(LANGUAGES[name].has_classes for name in set(languages))
+
+
+def libraries_of(languages: Iterable[str]) -> list[str]:
+    return sorted({library for name in languages for library in LANGUAGES[name].libraries})
+
+
+@cache
+def library_stamp(*languages: str) -> str:
+    """What a cache key must hold if these languages went into the value."""
+    if not (libraries := libraries_of(languages)):
+        return ""
+    from importlib.metadata import version
+
+    return "".join(f" {library} {version(library)}" for library in libraries)

@@ -1,0 +1,90 @@
+"""Name Python's classes and functions, and link classes to their bases and to what they use."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from faultrank_extractor.languages.linker import LinkedClass, Linker
+from faultrank_extractor.languages.python.modules import Modules
+from faultrank_extractor.languages.python.names import Names
+from faultrank_extractor.model.arrays import Ints
+from faultrank_extractor.model.facts import FunctionFacts
+
+
+class PythonLinker(Linker):
+    def link(self) -> None:
+        sources = {file: self.units.files[file] for file in self.files}
+        self._modules = Modules(sources, self.root_name, self.nearest)
+        self._names = Names(self.units, self._modules)
+        self._parent_of = self.units.parent.data
+        self._renamed: list[tuple[int, str]] = []  # each scope and name that `as` or `=` binds
+        for file in self.files:
+            self._declare(file)
+        for file, source in sources.items():
+            for written in source.facts.classes:
+                linked = self._names.class_at[self.units.tops[file] + written.unit]
+                self._link_bases(linked, written.bases)
+
+    def _declare(self, file: int) -> None:
+        facts, top = self.units.files[file].facts, self.units.tops[file]
+        bound = self._names.bound
+        for written in facts.classes:
+            unit = top + written.unit
+            methods = written.public_methods, written.other_methods
+            linked = LinkedClass(self._dotted_name(unit, written.name), unit, *methods)
+            self.classes.append(linked)
+            self._names.class_at[unit] = linked
+            bound[self._parent_of[unit]][written.name].classes.append(linked)
+        for alias in facts.aliases:
+            bound[top + alias.unit][alias.name].aliases.append(alias)
+            if alias.target and not (alias.is_import and alias.target.endswith("." + alias.name)):
+                self._renamed.append((top + alias.unit, alias.name))
+
+    def _dotted_name(self, unit: int, name: str) -> str:
+        outer = self._parent_of[unit]
+        if outer in self._names.class_at:
+            return f"{self._names.class_at[outer].name}.{name}"
+        if self._parent_of[outer] == outer:
+            return name
+        return f"{self._dotted_name(outer, self.units.function_at[outer].name)}.{name}"
+
+    def _link_bases(self, linked: LinkedClass, names: list[str]) -> None:
+        for name in names:
+            base = self._names.base(linked, name)
+            if not isinstance(base, LinkedClass) or base is linked:
+                linked.has_outside_base = True
+            elif base not in linked.bases:
+                linked.bases.append(base)
+
+    def class_words(self) -> Iterable[str]:
+        words = {linked.name.rpartition(".")[2] for linked in self.classes}
+        for scope, name in self._renamed:
+            if name not in words and isinstance(self._names.final(scope, name), LinkedClass):
+                words.add(name)
+        return words
+
+    def share_lookups(self, stand_in: Ints) -> None:
+        """A class's methods all see the same names, unless they bind some of their own."""
+        is_class = np.zeros(len(self.units), dtype=np.bool_)
+        is_class[list(self._names.class_at)] = True
+        sees_as_siblings = is_class[self.units.parent] & ~is_class
+        sees_as_siblings[list(self._names.bound)] = False
+        methods = np.flatnonzero(sees_as_siblings)
+        sibling = np.zeros(len(self.units), dtype=np.int64)
+        sibling[self.units.parent[methods]] = methods
+        stand_in[methods] = sibling[self.units.parent[methods]]
+
+    def classes_named(self, unit: int, name: str) -> list[LinkedClass]:
+        return [found for found in self._names.walk(unit, name) if isinstance(found, LinkedClass)]
+
+    def function_name(self, unit: int, function: FunctionFacts) -> str:
+        return self._dotted_name(unit, function.name)
+
+    def imported_files(self, file: int) -> Iterable[int]:
+        for target in self.units.files[file].facts.imports:
+            located = self._modules.locate(file, target)
+            if located and located[0] in self._modules.file_of:
+                yield self._modules.file_of[located[0]]
+
+
+LINKER = PythonLinker

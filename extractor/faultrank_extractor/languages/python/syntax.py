@@ -1,0 +1,36 @@
+"""The kinds of Python token. The patterns in this package are written in these characters.
+
+Every language also has `n` (a name), `M` (a name in capitals), `0` (a number), `"` (a string),
+`+` (any other operator) and `$` (the edge of a file).
+"""
+
+from faultrank_extractor.tokens.lexer import Lexer
+
+KINDS = {
+    **{sign: sign for sign in "()[]{};,:=.@/"},
+    "*": "* **",
+    "_": "...",
+    "-": "->",
+    "%": "+= -= *= /= //= %= @= &= |= ^= >>= <<= **=",
+    "+": "// << >> <= >= == != <>",
+    "W": ":=",
+    "0": "True False None",
+    "c": "class",
+    "d": "def",
+    "a": "async",
+    "L": "lambda",
+    "I": "import",
+    "F": "from",
+    "A": "as",
+    "i": "if elif",
+    "f": "for",
+    "N": "in",
+    "w": "while",
+    "x": "except",
+    "|": "and or",
+    "b": "else try finally with",
+    "K": "not is return yield await raise assert del pass break continue",
+    "g": "global nonlocal",
+}
+
+tokenize = Lexer(KINDS, string_prefixes="(?i:[rbuft]{1,2})")

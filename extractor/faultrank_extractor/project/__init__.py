@@ -1,0 +1,1 @@
+"""One revision's files, linked into rows of classes, functions and files."""

@@ -1,0 +1,71 @@
+"""From a snapshot to a linked project, with an account of what is not in it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from faultrank_extractor.git.blobs import MISSING
+from faultrank_extractor.model.facts import FileFacts
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.rows import Project
+from faultrank_extractor.running.reader import Reader
+from faultrank_extractor.sources.conventions import Kind
+from faultrank_extractor.sources.selection import Rules, Selection, select
+from faultrank_extractor.sources.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that was not read, or not in full."""
+
+    path: str
+    reason: str
+    is_partly_read: bool = False
+
+    @property
+    def lacks_object(self) -> bool:
+        return self.reason == MISSING.reason
+
+    def __str__(self) -> str:
+        return f"{self.path}: {'partly' if self.is_partly_read else 'not'} read: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Extraction:
+    project: Project  # it may have no files
+    left_out: Counter[Kind]
+    problems: list[Problem]
+
+
+def extract(snapshot: Snapshot, rules: Rules, reader: Reader) -> Extraction:
+    selection = select(snapshot, rules)
+    facts = reader.read(snapshot, selection.languages).values()
+    extraction = assemble(selection, facts, rules, snapshot.location.root.name)
+    extraction.problems[:0] = [
+        Problem(row_path(p), why) for p, why in sorted(snapshot.problems.items())
+    ]
+    return extraction
+
+
+def assemble(
+    selection: Selection, all_facts: Iterable[FileFacts], rules: Rules, root_name: str
+) -> Extraction:
+    """The project made of the selected files, given their facts in the same order."""
+    left_out = selection.left_out.copy()
+    problems, files = [], []
+    for entry, facts in zip(selection.languages, all_facts, strict=True):
+        path = row_path(entry.path)
+        if selection.is_generated(entry.path, facts.is_generated, rules):
+            left_out[Kind.GENERATED] += 1
+            continue
+        if facts.problem:
+            problems.append(Problem(path, facts.problem, is_partly_read=bool(facts.counts)))
+        if facts.counts or not facts.problem:
+            files.append(SourceFile(path, selection.languages[entry], facts))
+    return Extraction(Project(files, root_name), left_out, problems)
+
+
+def row_path(path: str) -> str:
+    """A path as rows give it: valid UTF-8, with any other byte spelled out."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")

@@ -1,0 +1,76 @@
+"""A project's files, linked: its classes, and what each is made of and uses."""
+
+from functools import cached_property
+
+import numpy as np
+
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.languages.catalogue import LANGUAGES
+from faultrank_extractor.languages.linker import LinkedClass, Linker
+from faultrank_extractor.metrics.cohesion import Cohesion
+from faultrank_extractor.metrics.coupling import find_uses
+from faultrank_extractor.metrics.membership import Membership
+from faultrank_extractor.model.arrays import Ints
+from faultrank_extractor.model.limits import MAX_GROUPS
+from faultrank_extractor.model.units import SourceFile, UnitTable
+
+
+class LinkedProject:
+    """Everything is worked out when it is first asked for. Rows are in order of path and line."""
+
+    def __init__(self, files: list[SourceFile], root_name: str = "") -> None:
+        self.files = sorted((f for f in files if f.facts.counts), key=lambda file: file.path)
+        self.units = UnitTable(self.files)
+        self._root_name = root_name
+
+    def methods(self, class_row: int) -> list[int]:
+        """The function rows of a class's methods."""
+        rows: list[int] = self.members.methods[self.members.method_rows == class_row].tolist()
+        return rows
+
+    def method_groups(self, class_row: int) -> list[list[int]]:
+        """A class's methods, as function rows, grouped by the fields that they share."""
+        groups = self.cohesion.groups(np.flatnonzero(self.members.method_rows == class_row))
+        return [self.members.methods[group].tolist() for group in groups]
+
+    def uses(self, class_row: int) -> list[int]:
+        users, used = self.use_pairs
+        return list(map(int, used[users == class_row]))
+
+    def used_by(self, class_row: int) -> list[int]:
+        users, used = self.use_pairs
+        return list(map(int, users[used == class_row]))
+
+    @cached_property
+    def linkers(self) -> dict[str, Linker]:
+        linkers = {}
+        for language in sorted({file.language for file in self.files}):
+            files = [number for number, file in enumerate(self.files) if file.language == language]
+            linkers[language] = self._linker_type(language)(self.units, files, self._root_name)
+            linkers[language].link()
+        return linkers
+
+    @cached_property
+    def members(self) -> Membership:
+        classes: list[LinkedClass] = [c for linker in self.linkers.values() for c in linker.classes]
+        check_size(len(classes), "classes")
+        classes.sort(key=lambda linked: linked.unit)
+        for row, linked in enumerate(classes):
+            linked.row = row
+        return Membership(self.units, classes)
+
+    @cached_property
+    def use_pairs(self) -> tuple[Ints, Ints]:
+        return find_uses(self.members, list(self.linkers.values()))
+
+    @cached_property
+    def cohesion(self) -> Cohesion:
+        return Cohesion(self.members)
+
+    def _linker_type(self, language: str) -> type[Linker]:
+        return LANGUAGES[language].linker
+
+
+def check_size(count: int, things: str) -> None:
+    if count > MAX_GROUPS:
+        raise InputError(f"more than {MAX_GROUPS:,} {things}: analyse one folder at a time")

@@ -1,0 +1,68 @@
+"""A project as its users see it: a table for each level, and where each row is written."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from faultrank_extractor.model.arrays import Ints, ints
+from faultrank_extractor.model.facts import Count
+from faultrank_extractor.model.spelling import tidy_parameters
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.levels import Table, build_table
+from faultrank_extractor.project.linked import LinkedProject
+
+
+class Spans(NamedTuple):
+    """The stretches of source that rows are written in, as parallel arrays."""
+
+    row: Ints
+    file: Ints
+    first_line: Ints
+    last_line: Ints
+    sloc: Ints
+
+
+class Project(LinkedProject):
+    def __init__(self, files: list[SourceFile], root_name: str = "") -> None:
+        super().__init__(files, root_name)
+        self._tables: dict[str, Table] = {}
+
+    def table(self, level: str) -> Table:
+        if level not in self._tables:
+            self._tables[level] = build_table(self, level)
+        return dict(self._tables[level])
+
+    def public_parameters(self, function_row: int) -> str:
+        """A function's parameters for output that is published: a default can be a secret."""
+        function = self.units.functions[function_row]
+        return tidy_parameters(function.public_parameters or function.parameters)
+
+    def is_ignored(self, unit: int) -> bool:
+        """Whether a `faultrank: ignore` comment is about the unit, or about one around it."""
+        units = self.units
+        marked = set(self._marked_units(int(units.file[unit])))
+        while marked and unit not in marked and units.parent[unit] != unit:
+            unit = int(units.parent[unit])
+        return unit in marked
+
+    def _marked_units(self, file: int) -> Iterator[int]:
+        """A comment is about the definition just below it, or else the one that it stands in."""
+        if not (ignores := self.files[file].facts.ignores):
+            return
+        inner = np.flatnonzero(self.units.file == file)[1:]
+        first, last = self.units.counts[[Count.FIRST_LINE, Count.LAST_LINE]][:, inner]
+        for ignore in ignores:
+            code = ignore.code_line
+            below = inner[first >= code if ignore.is_above_decorator else first == code]
+            around = inner[(first <= ignore.line) & (ignore.line <= last)]
+            yield from (below[:1] if len(below) else around[-1:]).tolist()
+
+    def spans(self, level: str) -> Spans:
+        if level == "class":
+            rows, units = self.members.part_rows, self.members.part_units
+        else:
+            units = self.units.function_units if level == "function" else ints(self.units.tops)
+            rows = np.arange(len(units))
+        lines = self.units.counts[[Count.FIRST_LINE, Count.LAST_LINE, Count.SLOC]][:, units]
+        return Spans(rows, self.units.file[units], *lines)

@@ -1,0 +1,1 @@
+"""Measuring many releases of one project."""

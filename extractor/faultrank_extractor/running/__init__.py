@@ -1,0 +1,1 @@
+"""Getting files read: the cache, the worker processes and the cluster."""

@@ -1,0 +1,127 @@
+"""Facts for files: from the cache where it has them, and from the pool's workers otherwise."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Generic, TypeVar
+
+from faultrank_extractor.git.blobs import Unreadable, blob_id
+from faultrank_extractor.languages.catalogue import LANGUAGES, Language, library_stamp
+from faultrank_extractor.model.facts import FileFacts, Fleeting, decode, encode
+from faultrank_extractor.running.cache import Cache
+from faultrank_extractor.running.pool import Pool, Task
+from faultrank_extractor.sources.snapshots import Entry, Snapshot
+
+# Told how many files are done, and of how many.
+Progress = Callable[[int, int], None]
+Facts = TypeVar("Facts")
+
+_KIND = "facts"
+_BATCH_BYTES = 1 << 20
+_FILES_PER_LOOKUP = 64
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One reader can serve many snapshots, with the same workers."""
+
+    cache: Cache
+    pool: Pool
+    progress: Progress | None = None
+
+    def read(self, snapshot: Snapshot, languages: Mapping[Entry, str]) -> dict[Entry, FileFacts]:
+        """The facts of each entry. A file that cannot be read gets facts with only a problem."""
+        return self.read_as(decode, snapshot, languages)
+
+    def read_as(
+        self, convert: Callable[[bytes], Facts], snapshot: Snapshot, languages: Mapping[Entry, str]
+    ) -> dict[Entry, Facts]:
+        """As `read`, but with what `convert` makes of the encoded facts."""
+        job = _Job(self, snapshot, languages, convert)
+        for keys, results in self.pool.run(Language.read, job.batches()):
+            for key, encoded in zip(keys, results, strict=True):
+                if not isinstance(encoded, Fleeting):
+                    self.cache.put(_KIND, key, encoded)
+                job.finish(key, convert(encoded))
+        return {entry: job.facts[entry] for entry in languages}
+
+
+@dataclass
+class _Batch:
+    keys: list[str] = field(default_factory=list)
+    sources: list[bytes] = field(default_factory=list)
+    size: int = 0
+
+
+class _Job(Generic[Facts]):
+    """The reading of one snapshot. Files with equal content are parsed once."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        snapshot: Snapshot,
+        languages: Mapping[Entry, str],
+        convert: Callable[[bytes], Facts],
+    ) -> None:
+        self.facts: dict[Entry, Facts] = {}
+        self._convert = convert
+        self._reader = reader
+        self._snapshot = snapshot
+        self._languages = languages
+        self._waiting: dict[str, list[Entry]] = {}
+
+    def batches(self) -> Iterator[Task[list[str]]]:
+        batches: defaultdict[tuple[Language, str], _Batch] = defaultdict(_Batch)
+        for entry, key, source in self._sources_to_parse():
+            language = LANGUAGES[self._languages[entry]]
+            kind = language, language.dialect(entry.path)
+            batch = batches[kind]
+            batch.keys.append(key)
+            batch.sources.append(source)
+            batch.size += len(source)
+            if batch.size >= _BATCH_BYTES:
+                del batches[kind]
+                yield batch.keys, (*kind, batch.sources)
+        for kind, batch in batches.items():
+            yield batch.keys, (*kind, batch.sources)
+
+    def finish(self, key: str, facts: Facts) -> None:
+        for entry in self._waiting.pop(key):
+            self._record(entry, facts)
+
+    def _record(self, entry: Entry, facts: Facts) -> None:
+        self.facts[entry] = facts
+        if self._reader.progress:
+            self._reader.progress(len(self.facts), len(self._languages))
+
+    def _sources_to_parse(self) -> Iterator[tuple[Entry, str, bytes]]:
+        self._take_cached({entry: entry.blob_id for entry in self._languages if entry.blob_id})
+        unread = [entry for entry in self._languages if entry not in self.facts]
+        contents = zip(unread, self._snapshot.read(unread), strict=True)
+        while some := dict(islice(contents, _FILES_PER_LOOKUP)):
+            hashed = {
+                entry: blob_id(content)
+                for entry, content in some.items()
+                if not entry.blob_id and isinstance(content, bytes)
+            }
+            self._take_cached(hashed)
+            for entry, content in some.items():
+                if isinstance(content, Unreadable):
+                    self._record(entry, self._convert(encode(FileFacts(problem=content.reason))))
+                elif entry not in self.facts:
+                    key = self._key(entry, entry.blob_id or hashed[entry])
+                    self._waiting.setdefault(key, []).append(entry)
+                    if len(self._waiting[key]) == 1:
+                        yield entry, key, content
+
+    def _take_cached(self, blob_ids: dict[Entry, str]) -> None:
+        keys = {entry: self._key(entry, blob) for entry, blob in blob_ids.items()}
+        cached = self._reader.cache.get(_KIND, list(keys.values()))
+        for entry, key in keys.items():
+            if key in cached:
+                self._record(entry, self._convert(cached[key]))
+
+    def _key(self, entry: Entry, blob: str) -> str:
+        name = self._languages[entry]
+        return f"{blob} {name} {LANGUAGES[name].dialect(entry.path)}{library_stamp(name)}"

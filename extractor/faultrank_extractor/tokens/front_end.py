@@ -1,0 +1,55 @@
+"""Source bytes in, facts out: the work that is spread over processes and cached."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+
+from faultrank_extractor.model.facts import FileFacts, encode
+from faultrank_extractor.model.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE, LimitError
+from faultrank_extractor.tokens.batch import Batch
+from faultrank_extractor.tokens.comments import read_comments
+from faultrank_extractor.tokens.counting import measure
+from faultrank_extractor.tokens.structure import Structure
+
+
+@dataclass(frozen=True)
+class FrontEnd:
+    """A language supplies these two steps. All counting is shared."""
+
+    decode: Callable[[bytes], str]
+    find_structure: Callable[[Batch], Structure]
+
+    def read_batch(self, dialect: str, sources: list[bytes]) -> list[bytes]:
+        return list(map(encode, self.read(sources)))
+
+    def read(self, sources: list[bytes]) -> list[FileFacts]:
+        try:
+            return self._read_together(sources)
+        except (LimitError, UnicodeError) as error:
+            if len(sources) == 1:
+                return [FileFacts(problem=str(error))]
+        # Halve the batch, by size, until the file that cannot be read stands alone.
+        ends = list(accumulate(map(len, sources)))
+        half = max(bisect_left(ends, ends[-1] / 2), 1)
+        return self.read(sources[:half]) + self.read(sources[half:])
+
+    def _read_together(self, sources: list[bytes]) -> list[FileFacts]:
+        if not sources:
+            return []
+        if max(map(len, sources)) > MAX_FILE_BYTES:
+            raise LimitError(TOO_LARGE)
+        texts = list(map(self._as_utf8, sources))
+        if any(b"\0" in text for text in texts):
+            raise UnicodeError(NOT_TEXT)
+        batch = Batch(texts)
+        structure = self.find_structure(batch)
+        measure(structure)
+        read_comments(structure)
+        return batch.facts
+
+    def _as_utf8(self, source: bytes) -> bytes:
+        try:
+            return self.decode(source).encode()
+        except (SyntaxError, LookupError, UnicodeError) as error:  # a wrong or absent coding line
+            raise UnicodeError(f"{error}: save it as UTF-8") from error

@@ -1,0 +1,1 @@
+"""What faultrank can do. Each takes a workspace and gives one typed result."""

@@ -1,0 +1,60 @@
+"""What every source of fixes offers."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from faultrank.features.backtest.windows import Window, is_feature_release, window_of_days
+from faultrank.signals.log import commit_time
+from faultrank.workspace.analysis import Analysis
+from faultrank.workspace.settings import Settings
+from faultrank_extractor.git.repository import Repository
+from faultrank_extractor.git.tags import Release
+from faultrank_extractor.running.reader import Reader
+from faultrank_extractor.sources.location import Location
+from faultrank_extractor.sources.snapshots import repository_of
+
+
+@dataclass
+class FixSource(ABC):
+    """Unless a source says otherwise, its fixes are counted for some days after a release."""
+
+    location: Location
+    settings: Settings
+    releases: list[Release]  # all of the project's, oldest first
+    reader: Reader
+    notes: list[str] = field(default_factory=list)
+    lacking: set[str] = field(default_factory=set)  # paths whose blobs git could not give
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def count(self, past: Analysis, window: Window) -> Counter[int]:
+        """The fixes within the window, by row of the release's class table."""
+
+    def window(self, release: Release) -> Window:
+        return window_of_days(release, self.settings.fix_days, self._newest_time)
+
+    def candidates(self) -> list[Release]:
+        """The releases to choose from. A patch on a side branch lags the code that gets fixed."""
+        merged = self.repository.run("tag", "--no-column", "--merged", self.tips[0])
+        on_main_line = set(merged.decode(errors="backslashreplace").split())
+        fitting = [r for r in self.releases if is_feature_release(r) or r.tag in on_main_line]
+        return fitting or self.releases
+
+    @property
+    def repository(self) -> Repository:
+        return repository_of(self.location)
+
+    @cached_property
+    def tips(self) -> list[str]:
+        """Where history ends: HEAD, and each release, since patches may lie on other branches."""
+        head = self.repository.find_commit("HEAD")
+        return [*filter(None, [head]), *(release.commit for release in reversed(self.releases))]
+
+    @cached_property
+    def _newest_time(self) -> int:
+        return max(commit_time(self.repository, self.tips[0]), *(r.time for r in self.releases))

@@ -1,0 +1,121 @@
+"""The outcome of a back-test, as data. Rendering is in `faultrank.render`."""
+
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from faultrank.features.backtest.scores import DEFAULT, ORDERS, RANDOM, SIZE, Score, mean_score
+from faultrank.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FEWEST_FIXED_IN_A_RELEASE = 3
+FEWEST_FIXED_IN_ALL = 15
+_FEWEST_CLASSES_FOR_TOP_20 = 40
+MEAN = "mean"
+
+
+@dataclass(frozen=True)
+class ReleaseTest:
+    release: str
+    commit: str
+    until: str  # the day or the release up to which fixes were counted
+    table: dict[str, NDArray[Any]] = field(repr=False)
+    """Each class, riskiest first, with its metrics, `rank`, `risk`, `flagged` and later `fixes`."""
+    scores: dict[str, Score]
+    """By order; empty if too few classes were fixed, or all of them."""
+
+    @property
+    def classes(self) -> int:
+        return len(self.table["fixes"])
+
+    @property
+    def fixed(self) -> int:
+        """How many of the classes were later fixed."""
+        return int(np.count_nonzero(self.table["fixes"]))
+
+
+@dataclass(frozen=True)
+class Backtest:
+    source: str  # of the fixes: "commit messages", "release notes" or a file's name
+    releases: list[ReleaseTest]  # oldest first
+    notes: list[str]
+
+    @cached_property
+    def scored(self) -> list[ReleaseTest]:
+        return [release for release in self.releases if release.scores]
+
+    @cached_property
+    def means(self) -> dict[str, Score]:
+        """Each order's mean over the scored releases; empty if there are none."""
+        return {
+            order: mean_score([release.scores[order] for release in self.scored])
+            for order in (ORDERS if self.scored else ())
+        }
+
+    @property
+    def is_conclusive(self) -> bool:
+        return sum(release.fixed for release in self.scored) >= FEWEST_FIXED_IN_ALL
+
+    @property
+    def verdict(self) -> str:
+        """The outcome in one plain sentence."""
+        if not self.is_conclusive:
+            return self._why_inconclusive()
+        is_small = min(release.classes for release in self.scored) < _FEWEST_CLASSES_FOR_TOP_20
+        default, size, chance = (
+            f"{round(mean.hits_in_top_10 if is_small else mean.hits_in_top_20, 1):g}"
+            for mean in (self.means[order] for order in (DEFAULT, SIZE, RANDOM))
+        )
+        first, *others = self.scored
+        where = f"On average over {len(self.scored)} releases" if others else f"In {first.release}"
+        return (
+            f"{where}, {default} of the {10 if is_small else 20} classes ranked riskiest later "
+            f"needed a fix, against {size} of the largest and {chance} of a random pick."
+        )
+
+    @property
+    def scores(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.score_columns())
+
+    @property
+    def labelled(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.labelled_columns())
+
+    def score_columns(self) -> dict[str, list[Any]]:
+        """A row for each scored release and order, then each order's mean."""
+        groups = [(test.release, test.classes, test.fixed, test.scores) for test in self.scored]
+        rows = [
+            (release, order, classes, fixed, *(round(x, 6) for x in asdict(score).values()))
+            for release, classes, fixed, scores in [*groups, (MEAN, None, None, self.means)]
+            for order, score in scores.items()
+        ]
+        names = ("release", "order", "classes", "fixed", *(one.name for one in fields(Score)))
+        return {name: [row[at] for row in rows] for at, name in enumerate(names)}
+
+    def labelled_columns(self) -> dict[str, NDArray[Any]]:
+        """Every release's classes in one table, with `fixes` as the label."""
+        names = np.array([test.release for test in self.releases], dtype=object)
+        return {"release": names.repeat([test.classes for test in self.releases])} | {
+            column: np.concatenate([test.table[column] for test in self.releases])
+            for column in self.releases[0].table
+        }
+
+    def _why_inconclusive(self) -> str:
+        if all(release.fixed == release.classes for release in self.releases):
+            return f"By {self.source} every class was later fixed, so no order can beat another."
+        if not self.scored:
+            return f"Too few fixes to tell: by {self.source}, no release can be scored."
+        fixed = sum(release.fixed for release in self.scored)
+        return (
+            f"Too few fixes to tell: {fixed} classes were fixed after "
+            f"{counted(len(self.scored), 'scored release')}, and it takes {FEWEST_FIXED_IN_ALL}."
+        )

@@ -1,0 +1,46 @@
+"""Finding a release's classes by the names that later code, notes and lists give them."""
+
+from collections.abc import Sequence
+
+from faultrank_extractor.model.spelling import name_parts
+from faultrank_extractor.project.rows import Project
+
+Name = tuple[str, ...]  # `io::Queue` is ("io", "Queue")
+
+
+def split_name(name: str) -> Name:
+    return tuple(part for part in name_parts(name) if part)
+
+
+class ClassIndex:
+    """The rows of a release's class table, by name and by the files that they are written in."""
+
+    def __init__(self, project: Project) -> None:
+        self.paths: set[str] = set()
+        self._named: dict[str, set[tuple[int, Name, str]]] = {}
+        self.add(project, range(len(project.table("class")["name"])))
+
+    def add(self, project: Project, rows: Sequence[int]) -> None:
+        """Learn what the classes are called in another revision, whose row n is our `rows[n]`."""
+        names, spans = project.table("class")["name"], project.spans("class")
+        for theirs, file in set(zip(spans.row.tolist(), spans.file.tolist(), strict=True)):
+            if rows[theirs] >= 0 and (name := split_name(names[theirs])):
+                path = project.files[file].path
+                self.paths.add(path)
+                self._named.setdefault(name[-1], set()).add((rows[theirs], name, path))
+
+    def find(self, name: Name, path: str | None = None) -> set[int]:
+        """The rows whose names end most like `name`. More than one means that it is ambiguous."""
+        by_likeness: dict[int, set[int]] = {}
+        for row, known, known_path in self._named.get(name[-1], ()) if name else ():
+            if path in (None, known_path):
+                by_likeness.setdefault(_likeness(name, known, known_path), set()).add(row)
+        return by_likeness[max(by_likeness)] if by_likeness else set()
+
+
+def _likeness(name: Name, known: Name, path: str) -> int:
+    """Twice the number of last parts in common, and one more for an exact match."""
+    with_module = (*path.rpartition(".")[0].removesuffix("/__init__").split("/"), *known)
+    pairs = enumerate(zip(reversed(name), reversed(with_module), strict=False))
+    common = next((at for at, (ours, theirs) in pairs if ours != theirs), len(name))
+    return 2 * common + (name == known)

@@ -1,0 +1,149 @@
+"""One language's files before and after a change, of which as few as possible are read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from faultrank.features.check.census import Tally, take_census
+from faultrank.features.check.change import Diff
+from faultrank.features.check.growth import Growth, Place, function_growth
+from faultrank_extractor.languages.catalogue import language_of
+from faultrank_extractor.model.facts import FileFacts
+from faultrank_extractor.model.units import SourceFile
+from faultrank_extractor.project.assembly import Problem, row_path
+from faultrank_extractor.project.rows import Project
+from faultrank_extractor.running.reader import Reader
+from faultrank_extractor.sources.selection import Rules, Selection
+from faultrank_extractor.sources.snapshots import Entry, Snapshot
+
+
+class Trees:
+    """`snapshot` and `selection` hold the entries of both sides."""
+
+    def __init__(
+        self,
+        language: str,
+        diff: Diff,
+        snapshot: Snapshot,
+        selection: Selection,
+        rules: Rules,
+        reader: Reader,
+    ) -> None:
+        self.language, self.diff, self.snapshot = language, diff, snapshot
+        self.problems: set[Problem] = set()  # of changed files, which are therefore not judged
+        self._reader = reader
+        self._facts: dict[Entry, FileFacts] = {}
+        entries = (entry for entry, its in selection.languages.items() if its == language)
+        census = {
+            entry: tally
+            for entry, tally in take_census(snapshot, entries, language, reader).items()
+            if not selection.is_generated(entry.path, tally.is_generated, rules)
+        }
+        self._selected = selection.languages
+        self.before = _without(census, set(diff.added) - set(diff.removed))
+        self.after = _without(census, set(diff.removed) - set(diff.added))
+        self.changed = [entry for entry in diff.added if entry in self.after]
+
+    def growth(self, diff: Diff) -> dict[Place, Growth]:
+        """Since the diff's commit. Files that are left out take part, as code may come from one."""
+        removed, added = (
+            [entry for entry in entries if language_of(entry.path) == self.language]
+            for entries in _without_pure_moves(diff)
+        )
+        old_paths = {entry.path for entry in removed}
+        added = [entry for entry in added if entry in self._selected or entry.path in old_paths]
+        self._read([*removed, *added])
+        # Code that is generated from now on has moved to the generator's input.
+        handwritten = {entry.path for entry in removed if not self._facts[entry].is_generated}
+        added = [
+            entry
+            for entry in added
+            if entry in self.after
+            or not (self._facts[entry].is_generated and entry.path in handwritten)
+        ]
+        judged = self._comparable(removed, added)
+        growth = function_growth(self._link(removed), self._link(added))
+        return {place: grown for place, grown in growth.items() if place[0] in judged}
+
+    def project(self, census: Mapping[Entry, Tally]) -> Project:
+        """One side's changed files, with all that bears on their classes' names and methods."""
+        entries = {entry for entry in (*self.diff.removed, *self.diff.added) if entry in census}
+        if self.language == "cpp":
+            names = self._class_names
+            entries |= {
+                entry
+                for entry, tally in census.items()
+                if tally.has_macros
+                or not names.isdisjoint(tally.parts)
+                or any(name in names for name, _ in tally.classes)
+            }
+            entries |= self._included_by(entries, census)
+        return self._link(entries)
+
+    @cached_property
+    def _class_names(self) -> set[str]:
+        tallies = [self.before[entry] for entry in self.diff.removed if entry in self.before]
+        tallies += [self.after[entry] for entry in self.changed]
+        return {name for tally in tallies for name in (*tally.parts, *dict(tally.classes))}
+
+    def _included_by(self, entries: set[Entry], everything: Iterable[Entry]) -> set[Entry]:
+        """Every file that they may include, at any depth."""
+        unseen: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in everything:
+            unseen[entry.path.rpartition("/")[2]].append(entry)
+        included: set[Entry] = set()
+        while entries:
+            self._read(entries)
+            written = {name for entry in entries for name in self._facts[entry].imports}
+            names = {name.replace("\\", "/").rpartition("/")[2] for name in written}
+            entries = {entry for name in names for entry in unseen.pop(name, ())}
+            included |= entries
+        return included
+
+    def _comparable(self, removed: list[Entry], added: list[Entry]) -> set[str]:
+        """The changed paths that were read whole on both sides. The rest go into `problems`."""
+        broken = {e.path: self._facts[e] for e in removed if self._facts[e].problem}
+        old_paths, new_paths = ({entry.path for entry in side} for side in (removed, added))
+        vanished = [facts for path, facts in broken.items() if path not in new_paths]
+        paths = set()
+        for entry in added:
+            is_generated = self._facts[entry].is_generated and entry not in self.after
+            if is_generated or entry not in self._selected:
+                continue
+            # A new path may be a broken file's new name.
+            was = broken.get(entry.path) if entry.path in old_paths else next(iter(vanished), None)
+            if problem := self._facts[entry].problem or (was and f"earlier, {was.problem}"):
+                self.problems.add(Problem(row_path(entry.path), problem))
+            elif entry in self.after:
+                paths.add(row_path(entry.path))
+        return paths
+
+    def _read(self, entries: Iterable[Entry]) -> None:
+        unread = {entry: self.language for entry in entries if entry not in self._facts}
+        self._facts |= self._reader.read(self.snapshot, unread)
+
+    def _link(self, entries: Iterable[Entry]) -> Project:
+        self._read(entries)
+        files = [SourceFile(row_path(e.path), self.language, self._facts[e]) for e in entries]
+        return Project(files, self.snapshot.location.root.name)
+
+
+def _without(census: dict[Entry, Tally], entries: set[Entry]) -> dict[Entry, Tally]:
+    rest = census.copy()
+    for entry in entries:
+        rest.pop(entry, None)
+    return rest
+
+
+def _without_pure_moves(diff: Diff) -> tuple[list[Entry], list[Entry]]:
+    """Moving a folder of a thousand files needs none of them read."""
+    sources: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in diff.removed:
+        sources[entry.blob_id].append(entry)
+    changed = []
+    for entry in diff.added:
+        if sources[entry.blob_id]:
+            sources[entry.blob_id].pop()
+        else:
+            changed.append(entry)
+    return [entry for entries in sources.values() for entry in entries], changed

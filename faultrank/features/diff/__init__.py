@@ -1,0 +1,1 @@
+"""`diff`: what got worse or better between two revisions."""

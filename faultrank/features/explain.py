@@ -1,0 +1,178 @@
+"""Everything known about one row of a ranking, as data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+
+import numpy as np
+
+from faultrank.features.rank.ranking import Ranking, rank_project
+from faultrank.signals.log import Commit
+from faultrank.workspace.analysis import Analysis
+from faultrank.workspace.lookup import NoSuchRowError, find_row, row_around
+from faultrank_extractor.metrics.registry import (
+    LEVELS,
+    METRICS,
+    PREDICTOR_COLUMNS,
+    columns,
+    complete,
+)
+from faultrank_extractor.project.levels import Table
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One metric of the row, against the rest of the project."""
+
+    metric: str
+    label: str
+    value: float
+    percentile: int  # the percentage of rows with a lower value
+    median: float
+    thresholds: dict[str, float]  # by predictor, for those that have one for this metric
+
+
+@dataclass(frozen=True)
+class Vote:
+    predictor: str
+    risk: float
+    flagged: bool
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    path: str
+    line: int
+    cc: int
+    sloc: int
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """A class that the explained one is coupled to."""
+
+    name: str
+    path: str
+    line: int
+    rank: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    level: str
+    language: str
+    name: str
+    path: str
+    line: int
+    rank: int
+    out_of: int
+    risk: float
+    flagged: bool
+    reasons: list[str]
+    metrics: list[Standing]
+    votes: list[Vote]
+    activity: float | None  # None without history
+    commits: list[Commit]  # newest first
+    # The rest is empty for a function or a file.
+    methods: list[Method]  # heaviest first
+    uses: list[Neighbour]  # riskiest first
+    used_by: list[Neighbour]
+    method_groups: list[list[str]]  # no group shares a field with another
+    engine: str | None = None  # which one read it; given with a compilation database only
+
+
+def explain_name(analysis: Analysis, name: str) -> tuple[Explanation, Ranking]:
+    """Explain the row that `name` means, and give the ranking that it belongs to."""
+    levels = [analysis.settings.level] if analysis.settings.level else LEVELS
+    try:
+        level, row = find_row(analysis.project, name, levels)
+    except NoSuchRowError:
+        if not (found := row_around(analysis.project, name, levels)):
+            raise
+        level, row = found
+    ranking = rank_project(analysis, level)
+    return Explainer(ranking).explain(row), ranking
+
+
+class Explainer:
+    """Does the work on the whole project once, so that explaining every row is cheap."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self._table = table = ranking.table
+        self._votes = ranking.votes
+        metrics = complete(columns(ranking.level), table)
+        predicted_from = complete(PREDICTOR_COLUMNS[ranking.level], table)
+        self._medians = {name: float(np.median(table[name])) for name in metrics}
+        self._percentiles = {
+            name: 100 * np.searchsorted(np.sort(table[name]), table[name]) // len(ranking.risk)
+            for name in self._medians
+        }
+        self._thresholds: dict[str, dict[str, float]] = {name: {} for name in self._medians}
+        for predictor, vote in self._votes.items():
+            if vote.thresholds is not None:
+                pairs = zip(predicted_from, vote.thresholds.tolist(), strict=True)
+                for name, threshold in pairs:
+                    if not isnan(threshold):
+                        self._thresholds[name][predictor] = threshold
+
+    def explain(self, row: int) -> Explanation:
+        ranking, project, activity = self._ranking, self._ranking.project, self._ranking.activity
+        is_class = ranking.level == "class"
+        return Explanation(
+            ranking.level,
+            self._table["language"][row],
+            *_place(self._table, row),
+            rank=int(ranking.rank[row]),
+            out_of=len(ranking.risk),
+            risk=round(float(ranking.risk[row]), 8),
+            flagged=bool(ranking.flagged[row]),
+            reasons=ranking.reasons.of(row),
+            metrics=[self._standing(name, row) for name in self._medians],
+            votes=[
+                Vote(name, round(float(vote.risk[row]), 8), bool(vote.flagged[row]))
+                for name, vote in self._votes.items()
+            ],
+            activity=float(activity.score[row]) if activity else None,
+            commits=activity.commits(row) if activity else [],
+            methods=self._methods(row) if is_class else [],
+            uses=self._neighbours(project.uses(row)) if is_class else [],
+            used_by=self._neighbours(project.used_by(row)) if is_class else [],
+            method_groups=self._method_groups(row) if is_class else [],
+            engine=self._table["engine"][row] if "engine" in self._table else None,
+        )
+
+    @cached_property
+    def _functions(self) -> Table:
+        return self._ranking.project.table("function")
+
+    def _standing(self, name: str, row: int) -> Standing:
+        return Standing(
+            name,
+            METRICS[name].label,
+            self._table[name][row].item(),
+            int(self._percentiles[name][row]),
+            self._medians[name],
+            self._thresholds[name],
+        )
+
+    def _methods(self, row: int) -> list[Method]:
+        table = self._functions
+        methods = [
+            Method(*_place(table, at), int(table["cc"][at]), int(table["sloc"][at]))
+            for at in self._ranking.project.methods(row)
+        ]
+        return sorted(methods, key=lambda method: (-method.cc, -method.sloc))
+
+    def _neighbours(self, rows: list[int]) -> list[Neighbour]:
+        neighbours = [Neighbour(*_place(self._table, r), int(self._ranking.rank[r])) for r in rows]
+        return sorted(neighbours, key=lambda neighbour: neighbour.rank)
+
+    def _method_groups(self, row: int) -> list[list[str]]:
+        names = self._functions["name"]
+        return [[names[at] for at in group] for group in self._ranking.project.method_groups(row)]
+
+
+def _place(table: Table, row: int) -> tuple[str, str, int]:
+    return table["name"][row], table["path"][row], int(table["line"][row])

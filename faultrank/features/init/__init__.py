@@ -1,0 +1,1 @@
+"""`init`: setting the commit hook up."""

@@ -1,0 +1,51 @@
+"""What to review when only so many lines can be read."""
+
+import numpy as np
+
+from faultrank.features.rank.ranking import Ranking
+from faultrank.signals.fix_rule import FixRule
+from faultrank.wording import counted
+from faultrank.workspace.settings import Settings
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.model.arrays import Ints
+from faultrank_predictor.arrays import Floats, Indices
+
+# Opening a class costs about as much as this many lines. Without it, the smallest would always win.
+_OVERHEAD_LINES = 200
+_NEARLY_SPENT = 0.1
+
+
+def rows_to_review(ranking: Ranking, settings: Settings, budget: int) -> list[int]:
+    return within_budget(review_order(ranking, settings), ranking.table["sloc"], budget)
+
+
+def review_order(ranking: Ranking, settings: Settings) -> Indices:
+    """Rows by the fixes to expect of them for each line that has to be read."""
+    value = _expected_fixes(ranking, settings) / (ranking.table["sloc"] + _OVERHEAD_LINES)
+    # Rounded, so that the last bits of a platform's `pow` never decide an order.
+    return np.lexsort((ranking.rank, -value.round(12)))
+
+
+def _expected_fixes(ranking: Ranking, settings: Settings) -> Floats:
+    """On no particular scale. docs/ranking.md tells how the constants were chosen."""
+    activity = ranking.activity
+    if activity is None:
+        return ranking.risk**4  # fixes grow rare far faster than a percentile falls
+    rule = FixRule.of(settings)
+    work = activity.weight_of(lambda commit: 3 if rule.accepts(commit.subject) else 1)
+    return work * activity.share**0.75
+
+
+def within_budget(order: Indices, sloc: Ints, budget: int) -> list[int]:
+    """The rows that fit, in order. The last of the budget is not spent on whatever is tiny."""
+    rows, left = [], budget
+    for row, lines in zip(order.tolist(), sloc[order].tolist(), strict=True):
+        if lines <= left:
+            rows.append(row)
+            left -= lines
+        elif left < _NEARLY_SPENT * budget:
+            break
+    if not rows:
+        least = counted(int(sloc.min()), "line")
+        raise InputError(f"nothing fits a budget of {budget:,}: it takes {least}")
+    return rows

@@ -1,0 +1,84 @@
+"""What a report compares with: the last release, or what `--since` names."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from faultrank.signals.log import DAY_SECONDS, commit_time
+from faultrank.wording import day
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.git.repository import Repository
+from faultrank_extractor.git.tags import Release
+
+_SECONDS = {
+    "minute": 60,
+    "hour": 3600,
+    "day": DAY_SECONDS,
+    "week": 7 * DAY_SECONDS,
+    "month": 30 * DAY_SECONDS,
+    "year": 365 * DAY_SECONDS,
+}
+_SPAN = re.compile(rf"(\d{{1,6}}|an?|one|last)?[ .]*({'|'.join(_SECONDS)}|[hdwy])s?(?:[ .]+ago)?")
+_MOST_BRANCHES_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Baseline:
+    label: str
+    commit: str
+
+
+def releases_before(repository: Repository, releases: list[Release], commit: str) -> list[Release]:
+    """Those up to the last one that `commit` follows. A release does not follow itself.
+
+    Many projects tag on release branches, so the last one need not be an ancestor: it is the one
+    that lacks the fewest of our commits.
+    """
+    own = next((at for at, release in enumerate(releases) if release.commit == commit), None)
+    earlier, now = releases[:own], commit_time(repository, commit)
+    listing = ("for-each-ref", "--format=%(refname:strip=2)", f"--merged={commit}", "refs/tags")
+    merged = set(repository.run(*listing).decode(errors="backslashreplace").split())
+    ancestor = [release for release in earlier if release.tag in merged][-1:]
+    higher = earlier[earlier.index(ancestor[0]) + 1 :] if ancestor else earlier
+    on_branches = [release for release in higher if release.time <= now][-_MOST_BRANCHES_TRIED:]
+    behind = {
+        release.tag: int(repository.run("rev-list", "--count", f"{release.commit}..{commit}", "--"))
+        for release in ancestor + on_branches
+    }
+    candidates = [release for release in reversed(earlier) if behind.get(release.tag)]
+    if not candidates:
+        return []
+    last = min(candidates, key=lambda release: behind[release.tag])
+    return earlier[: earlier.index(last) + 1]
+
+
+def named_baseline(repository: Repository, since: str, commit: str) -> Baseline | None:
+    """A revision, a day, or a time back from `commit`. None if a shallow clone ends before it."""
+    if named := repository.find_commit(since):
+        return Baseline(named[:10] if since == named else since, named)
+    time = _moment(since, commit_time(repository, commit))
+    if time is None:
+        remedy = "; this clone is shallow: run `git fetch --unshallow --tags`"
+        raise InputError(
+            f"--since {since!r} is no revision, day (2026-01-31) or time ('1 day', '2 weeks')"
+            + remedy * repository.is_shallow
+        )
+    # A branch's commits may be old, though they were merged today.
+    mainline = ("rev-list", "--first-parent", "-1")
+    if found := repository.run(*mainline, f"--min-age={max(time, 0)}", commit, "--"):
+        return Baseline(day(time), found.decode().strip())
+    if repository.is_shallow:
+        return None
+    first = repository.run(*mainline, "--max-parents=0", commit, "--")
+    return Baseline("the first commit", first.decode().strip())
+
+
+def _moment(text: str, now: int) -> int | None:
+    if span := _SPAN.fullmatch(text.strip().lower().replace("yesterday", "1 day")):
+        count = int(span[1]) if span[1] and span[1].isdigit() else 1
+        return now - count * next(s for unit, s in _SECONDS.items() if unit.startswith(span[2]))
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

@@ -1,0 +1,94 @@
+"""What a reader should see first, and the words for it that all formats share."""
+
+from math import log2
+
+from faultrank.features.diff.comparison import Verdict
+from faultrank.features.report.model import Change, Changes, Entry, Report, Step, Table, Trends
+from faultrank.features.trend import TOTAL_LABELS
+from faultrank_extractor.metrics.registry import METRICS
+
+VERDICTS = {
+    Verdict.BECAME_RISKY: "became risky",
+    Verdict.WORSE: "got worse",
+    Verdict.IMPROVED: "improved",
+    Verdict.APPEARED: "new",
+    Verdict.GONE: "gone",
+    Verdict.MOVED: "moved",
+}
+FIGURES = ("sloc", "classes", "functions", "avg_cc", "max_cc", "complex_functions")
+ORDERS = {"default": "Default ranking", "size": "Largest first", "random": "At random"}
+WORSENED = (Verdict.BECAME_RISKY, Verdict.WORSE)
+CAVEAT = "Risk is an order within this project, not a probability; size alone ranks almost as well."
+
+
+def figures(trends: Trends | None) -> dict[str, str]:
+    """The labels of the figures to show over the releases."""
+    return {name: TOTAL_LABELS[name] for name in FIGURES if trends and name in trends.project}
+
+
+def entries(table: Table, changes: Changes | None, count: int | None) -> list[Entry]:
+    """The riskiest rows; all of them for 0 or None."""
+    verdicts = {change.rank: change.verdict for change in changes.rows} if changes else {}
+    columns = table.columns
+    return [
+        Entry(
+            row + 1,
+            name,
+            columns.path[row],
+            columns.line[row],
+            columns.flagged[row],
+            columns.reasons[row],
+            verdicts.get(row + 1),
+        )
+        for row, name in enumerate(columns.name[: count or None])
+    ]
+
+
+def worse(changes: Changes) -> list[Change]:
+    """Flagged rows first, new ones among them, then by growth, which counts more near the top."""
+    new_and_risky = [c for c in changes.of(Verdict.APPEARED) if c.flagged and _weight(c)]
+    return sorted(changes.of(*WORSENED) + new_and_risky, key=lambda c: (not c.flagged, -_weight(c)))
+
+
+def first_steps(tables: dict[str, Table], level: str, changes: Changes | None) -> list[Step]:
+    """Test the riskiest row, and review the other risky one that grew most."""
+    table = tables[level]
+    (riskiest,) = entries(table, changes, 1)
+    why = f"It is the riskiest {level}."
+    if table.structure and (methods := table.structure.methods[0]):
+        functions = tables["function"]
+        method = functions.columns.name[methods[0]].removeprefix(riskiest.name).lstrip(":.")
+        why += f" Begin with `{method}` (complexity {functions.metrics['cc'][methods[0]]:,})."
+    steps = [Step("Test", riskiest, why)]
+    others = [c for c in worse(changes) if c.flagged and c.rank != 1] if changes else []
+    if changes and others:
+        change = others[0]
+        event = "is new" if change.verdict is Verdict.APPEARED else VERDICTS[change.verdict]
+        why = f"It has rank {change.rank:,} and {event} since {changes.since}: {moves(change, 1)}."
+        steps.append(Step("Review", entries(table, changes, change.rank)[-1], why))
+    return steps
+
+
+def moves(change: Change, most: int = 3) -> str:
+    """`complexity 40 → 52; lines of code 200 → 260`."""
+    return "; ".join(
+        f"{METRICS[name].label} " + " → ".join(f"{value:,}" for value in pair if value is not None)
+        for name, pair in list(change.metrics.items())[:most]
+    )
+
+
+def basis(report: Report) -> str:
+    if report.predictor != "consensus":
+        return f"ranked by {report.predictor}"
+    has_history = report.tables[report.level].work is not None
+    return "ranked by metrics and recent commits" if has_history else "ranked by metrics alone"
+
+
+def flagged_share(report: Report) -> str:
+    flagged = report.tables[report.level].columns.flagged
+    return f"{sum(flagged):,} of {len(flagged):,} flagged as risky"
+
+
+def _weight(change: Change) -> float:
+    complexity = change.metrics.get("wmc") or change.metrics.get("cc") or (0, 0)
+    return ((complexity[1] or 0) - (complexity[0] or 0)) / log2(1 + (change.rank or 1))

@@ -1,1 +1,0 @@
-"""What git's history says about where the work is."""

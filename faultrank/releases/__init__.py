@@ -1,1 +1,0 @@
-"""A project over time: every release's metrics, trends, and what changed between two revisions."""

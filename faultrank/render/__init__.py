@@ -1,0 +1,1 @@
+"""Results as lines for a terminal, tables, CI formats and the report's page."""

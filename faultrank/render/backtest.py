@@ -1,0 +1,45 @@
+"""A back-test as people read it."""
+
+from collections.abc import Iterator
+
+from faultrank.features.backtest.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
+from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
+from faultrank.output.terminal import align_under_heading, dim, heading, safe
+from faultrank.wording import counted
+
+
+def backtest_lines(backtest: Backtest) -> Iterator[str]:
+    yield heading(
+        f"Back-test of {counted(len(backtest.releases), 'release')}, "
+        f"against the fixes in {backtest.source}"
+    )
+    yield ""
+    columns = ("release", "fixes until", "classes", "fixed", "in top 20", "by size", "at random")
+    yield from _table([columns, *map(_release_row, backtest.releases)], text_columns=2)
+    if len(backtest.scored) < len(backtest.releases):
+        fewest = FEWEST_FIXED_IN_A_RELEASE
+        yield dim(f"- not scored: it takes {fewest} fixed classes, and one that was not fixed")
+    if backtest.means:
+        yield ""
+        measures = ("order", "hits in top 10", "hits in top 20", "AUC", "fixes in top 10%")
+        rows = [_score_row(order, mean) for order, mean in backtest.means.items()]
+        yield from _table([measures, *rows], text_columns=1)
+    yield ""
+    yield safe(backtest.verdict)
+
+
+def _table(rows: list[tuple[str, ...]], text_columns: int) -> list[str]:
+    return align_under_heading(rows, right=range(text_columns, len(rows[0])))
+
+
+def _release_row(test: ReleaseTest) -> tuple[str, ...]:
+    hits = (
+        f"{round(test.scores[order].hits_in_top_20, 1):g}" if test.scores else "-"
+        for order in (DEFAULT, SIZE, RANDOM)
+    )
+    return (test.release, test.until, f"{test.classes:,}", f"{test.fixed:,}", *hits)
+
+
+def _score_row(order: str, score: Score) -> tuple[str, ...]:
+    hits = (f"{score.hits_in_top_10:.1f}", f"{score.hits_in_top_20:.1f}")
+    return (order, *hits, f"{score.auc:.3f}", f"{score.fixes_in_top_tenth:.0%}")

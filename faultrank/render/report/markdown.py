@@ -1,0 +1,164 @@
+"""A report for a job summary or a pull-request comment."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from faultrank.features.diff.comparison import Verdict
+from faultrank.features.report import summary
+from faultrank.features.report.model import BacktestResult, Change, Entry, Report, Trends
+from faultrank.features.report.remote import link
+from faultrank.output.terminal import safe, shorten
+from faultrank.wording import counted, plural
+
+MOST_BYTES = 65_000  # a comment may have 65,536 characters, and a job summary 1 MiB
+_FEWEST_OF_A_LIST = 10
+_LONGEST_NAME = 160
+_LONGEST_SENTENCE = 600
+_LONGEST_URL = 600
+_RELEASES = 12
+
+_PLAIN_CODE = re.compile(r"[^`|\\<>]+")
+_WORD = re.compile(r"(?P<before>\(?)`(?P<quoted>[^`]+)`(?P<after>[).,;:]*)(?!\S)|\S+")
+_PLAIN_WORD = re.compile(r"(?!\(?www\.|\(?GH-)\(?(?:[^\W_]|[%'/.,;→…-])*\)?[:.,;]?", re.I)
+
+
+def markdown(report: Report) -> str:
+    """Lists are shortened until the whole fits."""
+    most = max(len(report.riskiest), _FEWEST_OF_A_LIST)
+    while len((text := "\n".join(_lines(report, most)) + "\n").encode()) > MOST_BYTES and most:
+        most = most * 3 // 4
+    return text
+
+
+def code(text: str) -> str:
+    """Users' text as code, where GitHub and GitLab see no mention, reference, link or emoji."""
+    text = shorten(text, _LONGEST_NAME)
+    if _PLAIN_CODE.fullmatch(text):
+        return f"`{text}`"
+    # No count of backticks and backslashes is right both in a table and out of one.
+    entities = re.sub(r"[^\w .]|_", lambda found: f"&#{ord(found[0])};", text)
+    # An address would become a link even here, unless something parts it.
+    return "<code>" + entities.replace("&#64;", "&#64;<!-- -->") + "</code>"
+
+
+def prose(text: str) -> str:
+    """A sentence that may quote users' text: any word that could be markup becomes code."""
+
+    def harmless(found: re.Match[str]) -> str:
+        if found["quoted"]:
+            return found["before"] + code(found["quoted"]) + found["after"]
+        return found[0] if _PLAIN_WORD.fullmatch(found[0]) else code(found[0])
+
+    return _WORD.sub(harmless, safe(text)[:_LONGEST_SENTENCE])
+
+
+def _lines(report: Report, most: int) -> Iterator[str]:
+    subject, totals = report.subject, report.totals
+    yield f"## Fault risk in {code('/'.join(filter(None, (subject.name, subject.folder))))}"
+    at = (
+        f"At {code(subject.release or subject.commit[:10])}, {subject.date}: "
+        if subject.commit
+        else ""
+    )
+    nouns = {"classes": "class", "functions": "function", "files": "file"}
+    sizes = ", ".join(counted(int(totals[k]), noun) for k, noun in nouns.items() if k in totals)
+    yield f"\n{at}{totals['sloc']:,} lines of code, {sizes}.\n"
+    for number, step in enumerate(report.first_steps, 1):
+        yield f"{number}. **{step.action}** {_name(report, step.entry)}. {prose(step.why)}"
+
+    yield f"\n### Riskiest {plural(report.level)}"
+    yield f"\n{summary.flagged_share(report)}, {summary.basis(report)}. {summary.CAVEAT}"
+    rows = [
+        (f"{e.rank:,}", _name(report, e), _place(e), "; ".join(e.reasons) + _change_of(e))
+        for e in report.riskiest[:most]
+    ]
+    yield from _table(("Rank", "Name", "Place", "Why"), rows, len(report.riskiest))
+    yield from _changes(report, most)
+    if report.trends:
+        yield from _trends(report.trends)
+    if report.backtest:
+        yield from _backtest(report.backtest)
+    yield from _coverage(report, most)
+
+
+def _changes(report: Report, most: int) -> Iterator[str]:
+    if not (changes := report.changes):
+        return
+    yield f"\n### Since {prose(changes.since)}\n"
+    counts = [
+        f"{n:,} {words}" for v, words in summary.VERDICTS.items() if (n := len(changes.of(v)))
+    ]
+    yield (", ".join(counts) or f"No {report.level} got better or worse") + "."
+    groups = {"Worse": summary.worse(changes), "Better": changes.of(Verdict.IMPROVED)}
+    for title, group in groups.items():
+        rows = [
+            (f"{c.rank:,}", _name(report, c), summary.moves(c) + _change_of_kind(c))
+            for c in group[:most]
+        ]
+        yield from _table(("Rank", title, "What moved"), rows, len(group))
+
+
+def _trends(trends: Trends) -> Iterator[str]:
+    yield "\n<details><summary>Trends</summary>"
+    figures = summary.figures(trends)
+    rows = [
+        (code(label), *(f"{trends.project[name][at]:,}" for name in figures))
+        for at, label in enumerate(trends.labels)
+    ]
+    yield from _table(("Release", *map(str.capitalize, figures.values())), rows[-_RELEASES:])
+    yield "\n</details>"
+
+
+def _backtest(backtest: BacktestResult) -> Iterator[str]:
+    yield f"\n### Back-test\n\n{prose(backtest.verdict)}"
+    rows = [
+        (
+            summary.ORDERS[order],
+            f"{s.hits_in_top_10:.1f}",
+            f"{s.hits_in_top_20:.1f}",
+            f"{s.auc:.2f}",
+        )
+        for order, s in backtest.means.items()
+    ]
+    yield from _table(("Order", "Fixed in top 10", "Fixed in top 20", "AUC"), rows)
+
+
+def _coverage(report: Report, most: int) -> Iterator[str]:
+    yield "\n### What was left out\n"
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in report.left_out.items())
+    yield f"- Files left out: {kinds or 'none'}."
+    for file in report.unread[:most]:
+        extent = "partly" if file.is_partly_read else "not"
+        yield f"- {code(file.path)} was {extent} read: {prose(file.reason)}"
+    if len(report.unread) > most:
+        yield f"- {counted(len(report.unread) - most, 'more file')} not read in full."
+    yield from (f"- No {part}: {prose(why)}." for part, why in report.missing.items())
+    yield from (f"- {prose(note)}" for note in report.notes[:most])
+    if len(report.notes) > most:
+        yield f"- {counted(len(report.notes) - most, 'more note')} in the HTML and JSON reports."
+
+
+def _table(head: Sequence[str], rows: Sequence[Iterable[str]], total: int = 0) -> Iterator[str]:
+    if rows:
+        yield ""
+        yield from ("| " + " | ".join(row) + " |" for row in (head, ["---"] * len(head), *rows))
+    if total > len(rows):
+        yield f"\nAnd {total - len(rows):,} more."
+
+
+def _name(report: Report, row: Entry | Change) -> str:
+    url = link(report.subject.source_url, row.path, row.line)
+    return f"[{code(row.name)}]({url})" if url and len(url) <= _LONGEST_URL else code(row.name)
+
+
+def _place(entry: Entry) -> str:
+    return code(f"{entry.path}:{entry.line}")
+
+
+def _change_of(entry: Entry) -> str:
+    return f" (**{summary.VERDICTS[entry.change]}**)" if entry.change else ""
+
+
+def _change_of_kind(change: Change) -> str:
+    is_plain = change.verdict in (Verdict.WORSE, Verdict.IMPROVED)
+    return "" if is_plain else f" (**{summary.VERDICTS[change.verdict]}**)"

@@ -1,0 +1,1 @@
+"""For researchers: their own tables, evaluation and plots."""

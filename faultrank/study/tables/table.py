@@ -1,0 +1,157 @@
+"""A table whose columns have roles, ready for a predictor."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from faultrank.study.tables import headings
+from faultrank.study.tables.labels import is_surely_label, read_label
+from faultrank.study.tables.numbers import is_empty
+from faultrank.study.tables.reading import STANDARD_INPUT, Source, read_sheet
+from faultrank.study.tables.roles import LEAK, Choices, Roles, assign_roles
+from faultrank.study.tables.sheet import Column, Sheet
+from faultrank.study.tables.totals import without_totals
+from faultrank_predictor import supervised
+from faultrank_predictor.arrays import Flags, Floats, Indices
+from faultrank_predictor.errors import TableError
+from faultrank_predictor.missing import fill_missing
+from faultrank_predictor.model import Learner
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    sheet: Sheet
+    roles: Roles
+    choices: Choices
+
+    @property
+    def metric_names(self) -> list[str]:
+        return [column.name for column in self.roles.metrics]
+
+    def matrix(self) -> Floats:
+        """Rows by metrics, with NaN for each gap."""
+        return np.array([self.roles.numbers[column] for column in self.roles.metrics]).T
+
+    def size(self, rows: Indices | slice) -> Floats | None:
+        if self.roles.size is None:
+            return None
+        return fill_missing(self.roles.numbers[self.roles.size][rows, None])[:, 0]
+
+    def labels(self) -> Floats:
+        """1 for defective, 0 for clean, NaN for a row with no label."""
+        with about(self.source):
+            label = self.roles.label
+            if label is None:
+                raise TableError("no column says which rows are defective: name one with --label")
+            if self.choices.label is None and not is_surely_label(label):
+                raise TableError(
+                    f"column {label.name!r} may be the label: if so, give it as --label"
+                )
+            labels = read_label(self.sheet, label, self.choices.defective)
+            for rival, reason in self.roles.left_out.items():
+                if self.choices.label is None and reason == LEAK and headings.is_label(rival.name):
+                    self._check_agreement(label, labels, rival)
+            return labels
+
+    def train_and_score(self, learner: Learner, labels: Floats, X: Floats) -> tuple[Floats, Flags]:
+        """The scores and flags of X, learnt from those of our rows that have a label."""
+        known = ~np.isnan(labels)
+        with about(self.source):
+            return supervised.train_and_score(learner, self.matrix()[known], labels[known] > 0, X)
+
+    def _check_agreement(self, label: Column, labels: Floats, rival: Column) -> None:
+        differing = np.flatnonzero(np.abs(read_label(self.sheet, rival) - labels) > 0)
+        if len(differing):
+            raise TableError(
+                f"{self.sheet.place(differing[0], rival)} disagrees with {label.name!r} on whether "
+                "the row is defective: choose the label with --label"
+            )
+
+    def populations(self) -> dict[str, Indices | slice]:
+        """The rows that are ranked together: each release of our own tables, else all of them."""
+        for column in self.roles.names if self.roles.is_ours else ():
+            if column.name.casefold() == "release":
+                rows: dict[str, list[int]] = {}
+                for row, release in enumerate(column.texts()):
+                    rows.setdefault(release, []).append(row)
+                return {release: np.array(members) for release, members in rows.items()}
+        return {"": slice(None)}
+
+    def describe(self) -> list[str]:
+        """What was taken as what, and what was left out or filled in."""
+        roles = self.roles
+        reasons: dict[str, list[Column]] = {}
+        for column, reason in roles.left_out.items():
+            reasons.setdefault(f"left out ({reason})", []).append(column)
+        groups = {"names": roles.names, "metrics": roles.metrics}
+        groups |= {"size": [roles.size] if roles.size else []}
+        groups |= {"label": [roles.label] if roles.label else [], **reasons}
+        lines = [_listing(role, columns) for role, columns in groups.items()]
+        return lines + self.cautions()
+
+    def summary(self, labels: Floats) -> str:
+        """One line on a labelled table."""
+        roles, unlabelled = self.roles, np.isnan(labels).sum()
+        leaks = [column for column, reason in roles.left_out.items() if reason == LEAK]
+        parts = [
+            f"{len(labels) - unlabelled} rows, {np.nansum(labels):.0f} defective",
+            f"{unlabelled} with no label left out" if unlabelled else "",
+            f"{len(roles.metrics)} metrics",
+            _listing("label", [roles.label] if roles.label else []),
+            _listing("size", [roles.size] if roles.size else []),
+            _listing(f"left out ({LEAK})", leaks) if leaks else "",
+        ]
+        return "; ".join(filter(None, parts))
+
+    def cautions(self) -> list[str]:
+        """What was filled in or passed over."""
+        roles, lines = self.roles, []
+        gaps = {column.name: np.isnan(roles.numbers[column]).sum() for column in roles.metrics}
+        if total := sum(gaps.values()):
+            where = ", ".join(f"{count} in {name}" for name, count in gaps.items() if count)
+            lines.append(f"missing values, each replaced by a median: {total} ({where})")
+        return lines + self.sheet.notes
+
+
+def load_table(source: Source, choices: Choices | None = None, name: str = "table") -> Table:
+    """`name` stands for a DataFrame in messages."""
+    choices = choices or Choices()
+    if isinstance(source, str | os.PathLike):
+        name = "standard input" if source == STANDARD_INPUT else os.fspath(source)
+    with about(name):
+        sheet = read_sheet(source, choices.sheet)
+        if len(sheet.lines) < 2:
+            raise TableError(f"ranking needs at least 2 rows, and it has {len(sheet.lines)}")
+        sheet = without_totals(replace(sheet, columns=_uniquely_named(sheet.columns)))
+        return Table(name, sheet, assign_roles(sheet, choices), choices)
+
+
+@contextmanager
+def about(source: str) -> Iterator[None]:
+    """Puts the table's name before any refusal."""
+    try:
+        yield
+    except TableError as error:
+        raise TableError(f"{source}: {error}") from error
+
+
+def _uniquely_named(columns: list[Column]) -> list[Column]:
+    """A second `name` becomes `name_2`. A column with no heading is dropped if it is empty."""
+    named: dict[str, Column] = {}
+    for position, column in enumerate(columns, start=1):
+        if column.name or not is_empty(column):
+            name = base = column.name or f"unnamed_{position}"
+            copies = 1
+            while name.casefold() in named:
+                copies += 1
+                name = f"{base}_{copies}"
+            named[name.casefold()] = replace(column, name=name)
+    return list(named.values())
+
+
+def _listing(role: str, columns: list[Column]) -> str:
+    return f"{role}: {', '.join(column.name for column in columns) or 'none'}"

@@ -1,0 +1,1 @@
+"""An open project: its settings, its revisions, and notices on how they were read."""

@@ -1,0 +1,123 @@
+"""Finding the class, function or file that a user means."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import Protocol
+
+from faultrank.wording import listed
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.model.spelling import name_parts
+from faultrank_extractor.project.levels import Table
+from faultrank_extractor.project.rows import Project
+
+_MOST_CANDIDATES = 10
+
+
+class NoSuchRowError(InputError):
+    """Nothing matches, as opposed to too much."""
+
+
+class Tables(Protocol):
+    """A project, or anything else whose tables have a `name`, a `path` and a `line`."""
+
+    def table(self, level: str) -> Table: ...
+
+
+def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, int]:
+    """The level and row that `query` names, trying the levels in order.
+
+    A query is a name or its last parts (`DBImpl`), `path:line`, `path:name`, or a Python name
+    with its module. Letter case matters only where it tells two rows apart.
+    """
+    query = query.strip().removeprefix("::").removeprefix("./")
+    for ignores_case in (False, True):
+        for level in levels:
+            table = project.table(level)
+            rows = _matches(table, query, ignores_case)
+            if len(rows) == 1:
+                return level, rows[0]
+            if rows:
+                candidates = listed([_describe(table, row) for row in rows], _MOST_CANDIDATES)
+                raise InputError(f"{query!r} is ambiguous; give one's path:line: {candidates}")
+    for level in levels:
+        if len(rows := _reexported(project.table(level), query)) == 1:
+            return level, rows[0]
+    close = list(dict.fromkeys(_close_names(project, query, levels)))
+    hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
+    if not close and len(levels) == 1:
+        hint = ": see --level"
+    kinds = " or ".join(filter(None, [", ".join(levels[:-1]), levels[-1]]))
+    raise NoSuchRowError(f"no {kinds} is named {query!r} in the files read{hint}")
+
+
+def row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[str, int] | None:
+    """The innermost row that holds `path:line`, as a traceback or a compiler would give it."""
+    path, _, line = place.removeprefix("./").rpartition(":")
+    if not line.isdecimal():
+        return None
+    files = [at for at, file in enumerate(project.files) if f"/{file.path}".endswith(f"/{path}")]
+    for level in levels if len(files) == 1 else ():
+        spans = project.spans(level)
+        holds = (spans.file == files[0]) & (spans.first_line <= int(line))
+        holds &= int(line) <= spans.last_line
+        if holds.any():
+            return level, int(spans.row[holds][spans.first_line[holds].argmax()])
+    return None
+
+
+def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:
+    fold = str.lower if ignores_case else str
+    query = fold(query)
+    names = list(map(fold, table["name"]))
+    if exact := [row for row, name in enumerate(names) if name == query]:
+        return exact
+    endings = ("::" + query, "." + query, "/" + query)
+    return [
+        row
+        for row, (name, path, line) in enumerate(
+            zip(names, map(fold, table["path"]), table["line"].tolist(), strict=True)
+        )
+        if any(("/" + spelling).endswith(endings) for spelling in _spellings(name, path, line))
+    ]
+
+
+def _reexported(table: Table, query: str) -> list[int]:
+    """Rows for `trio.CancelScope`, which users import from a package above its module."""
+    package, _, wanted = query.rpartition(".")
+    folder = f"/{package.replace('.', '/')}/"
+    rows = enumerate(zip(table["name"], table["path"], strict=True))
+    return [row for row, (name, path) in rows if name == wanted and folder in f"/{path}"]
+
+
+def _spellings(name: str, path: str, line: int) -> tuple[str, ...]:
+    module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return (
+        name,
+        f"{path}:{line}",
+        f"{path}:{name}",
+        f"{path}:{_last_part(name)}",
+        f"{module}.{name}",
+    )
+
+
+def _last_part(name: str) -> str:
+    return name_parts(name)[-1]
+
+
+def _describe(table: Table, row: int) -> str:
+    return f"{table['name'][row]} ({table['path'][row]}:{table['line'][row]})"
+
+
+def _close_names(project: Tables, query: str, levels: Sequence[str]) -> Iterator[str]:
+    """Likely misspellings, then names that hold the query, from the first level that has any."""
+    for level in levels:
+        short = (lambda path: path.rpartition("/")[2]) if level == "file" else _last_part
+        names: dict[str, list[str]] = {}
+        for name in project.table(level)["name"]:
+            names.setdefault(short(name).lower(), []).append(name)
+        wanted = short(query).lower()
+        close = get_close_matches(wanted, names, n=5, cutoff=0.75)
+        close += [name for name in names if wanted and wanted in name]
+        if close:
+            yield from (name for key in close for name in names[key])
+            return

@@ -1,0 +1,158 @@
+"""Settings: the defaults, then the project's file, then the caller's options."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from faultrank_extractor.errors import InputError
+from faultrank_extractor.git.repository import GitError
+from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES, have_classes, languages_named
+from faultrank_extractor.metrics.registry import LEVELS
+from faultrank_extractor.sources.location import Location
+from faultrank_extractor.sources.selection import Rules
+from faultrank_extractor.sources.snapshots import repository_of
+from faultrank_predictor.methods import PREDICTORS
+
+TRAINED = "kdc"
+RANKERS = (*PREDICTORS, TRAINED)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """The defaults, and the schema of the settings file, where keys have hyphens."""
+
+    level: str | None = None  # classes, unless the project has too few
+    predictor: str = "consensus"
+    train: Any = None  # for kdc: a labelled table's file, or a DataFrame
+    cutoff: Annotated[int, msgspec.Meta(ge=10, le=90)] = 50
+    top: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    history: bool = True
+    language: tuple[str, ...] = DEFAULT_LANGUAGES
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    default_excludes: bool = True
+    jobs: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
+    scheduler: Annotated[str, msgspec.Meta(min_length=1)] | None = None  # never from a file
+    cache: bool = True
+    compile_commands: str | None = None
+    fixes: str = "commits"  # or "notes", or a file
+    fix_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] = 365
+    fix_pattern: str | None = None
+    not_fix_pattern: str | None = None
+    notes: tuple[str, ...] = ()
+    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 15  # of `check`, in percent
+    warn_only: bool = False
+
+    @property
+    def chosen_level(self) -> str | None:
+        """lizard finds no classes, so to choose one of its languages is to choose functions."""
+        return self.level or ("function" if not have_classes(self.language) else None)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.language, self.include, self.exclude, self.default_excludes)
+
+
+_CHOICES = {"level": LEVELS, "predictor": RANKERS}
+_LISTS = ("language", "include", "exclude", "notes")
+
+
+def load_settings(
+    location: Location, options: Mapping[str, Any], revision: str | None = None
+) -> Settings:
+    """Options that are None or empty were not given. Their exclusions add to the file's.
+
+    With a revision, the file is the one that it had, so that no later commit changes its ranking.
+    """
+    saved = _saved_settings(location, revision)
+    given = _checked(options, where="")
+    given["exclude"] = (*saved.get("exclude", ()), *given.get("exclude", ()))
+    if "train" in given and given.setdefault("predictor", TRAINED) != TRAINED:
+        raise InputError(f"{given['predictor']} uses no labels, so it has no use for --train")
+    return Settings(**(saved | given))
+
+
+def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
+    """Those of the nearest file, from the analysed folder up to the root."""
+    commit = None if revision is None else repository_of(location).commit(revision)
+    for folder in location.folders():
+        for name in ("faultrank.toml", "pyproject.toml"):
+            file = location.root / folder / name
+            stored = _stored_file(location, f"{commit}:{folder / name}") if commit else None
+            exists = stored is not None if commit else file.is_file()
+            if exists and (table := _read_table(file, stored)) is not None:
+                saved = _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
+                if "scheduler" in saved:
+                    raise InputError(
+                        f"{file}: a project may not choose the host that its source is sent to: "
+                        "remove `scheduler`, and give --scheduler"
+                    )
+                return saved | _files_named(saved, file.parent)
+    return {}
+
+
+def _files_named(saved: dict[str, Any], folder: Path) -> dict[str, str]:
+    """A settings file names other files from its own folder."""
+    return {
+        key: str(folder / os.path.expanduser(str(saved[key])))
+        for key in ("compile_commands", "train", "fixes")
+        if saved.get(key) and saved[key] not in ("commits", "notes")
+    }
+
+
+def _stored_file(location: Location, name: str) -> bytes | None:
+    try:
+        return repository_of(location).run("cat-file", "blob", name)
+    except GitError:
+        return None
+
+
+def _read_table(file: Path, stored: bytes | None) -> dict[str, Any] | None:
+    is_ours = file.name == "faultrank.toml"
+    try:
+        content = file.read_bytes() if stored is None else stored
+        if not is_ours and b"faultrank" not in content:  # other tools' mistakes are not our concern
+            return None
+        document = tomllib.loads(content.decode("utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot read {file}: {error}") from error
+    tools = document.pop("tool", None)
+    table = tools.get("faultrank") if isinstance(tools, dict) else None
+    if not isinstance(table, dict | None):
+        raise InputError(f"{file}: tool.faultrank must be a table")
+    return document | (table or {}) if is_ours else table
+
+
+def _checked(values: Mapping[str, Any], where: str) -> dict[str, Any]:
+    types = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+    checked = {}
+    for key, value in values.items():
+        name = key.replace("-", "_")
+        if name not in types:
+            raise InputError(f"{where}unknown setting {key!r}{_suggestion(name, list(types))}")
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if name in _LISTS and isinstance(value, str):
+            value = (value,)
+        if value is None or (name in _LISTS and value in ((), [])):
+            continue
+        try:
+            checked[name] = msgspec.convert(value, types[name])
+        except msgspec.ValidationError as error:
+            raise InputError(f"{where}{key} cannot be {value!r}: {error}") from error
+        if name in _CHOICES and value not in _CHOICES[name]:
+            choices = ", ".join(_CHOICES[name])
+            raise InputError(f"{where}unknown {key} {value!r}: choose from {choices}")
+    if "language" in checked:
+        checked["language"] = languages_named(checked["language"], where)
+    return checked
+
+
+def _suggestion(name: str, known: list[str]) -> str:
+    close = get_close_matches(name.lower(), known, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(known)}"
+    return ": " + hint.replace("_", "-")
