@@ -1,9 +1,9 @@
 """What a language's linker tells the metrics: which name means which class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from faultrank_extractor.model.arrays import Ints
 from faultrank_extractor.model.facts import FunctionFacts
@@ -62,17 +62,25 @@ class Linker(ABC):
         """The classes that units are known to use, without looking any name up."""
         return ()
 
-    def nearest(self, file: int, candidates: list[int]) -> int:
-        """Of several files, the first of those whose path begins most like this file's."""
+    def nearest(self, file: int, candidates: Sequence[int]) -> int:
+        """Of files in ascending order, the first of those whose path begins most like this file's.
+
+        Files are numbered in order of path, so the best match is next to the file's own place.
+        """
         if len(candidates) == 1:
             return candidates[0]
-        paths = self._paths_as_numbers
-        own = paths[file]
-        # The bytes that two paths begin with alike cancel out.
-        return min([((own ^ paths[other]).bit_length() + 7 >> 3, other) for other in candidates])[1]
 
-    @cached_property
-    def _paths_as_numbers(self) -> list[int]:
-        paths = [file.path.encode() for file in self.units.files]
-        longest = max(map(len, paths))
-        return [int.from_bytes(path.ljust(longest, b"\0")) for path in paths]
+        def path(number: int) -> str:
+            return self.units.files[number].path
+
+        place = bisect_left(candidates, file)
+        neighbours = candidates[max(place - 1, 0) : place + 1]
+        shared = max((_shared_start(path(file), path(other)) for other in neighbours), key=len)
+        return candidates[bisect_left(candidates, shared, key=path)]
+
+
+def _shared_start(path: str, other: str) -> str:
+    for length, (ours, theirs) in enumerate(zip(path, other, strict=False)):
+        if ours != theirs:
+            return path[:length]
+    return min(path, other, key=len)

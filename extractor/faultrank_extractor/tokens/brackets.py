@@ -8,6 +8,7 @@ from faultrank_extractor.tokens.stream import OTHER_OPERATOR, Tokens
 
 OPENERS, CLOSERS = "([{", ")]}"
 _OPENER_OF = dict(zip(CLOSERS.encode(), OPENERS.encode(), strict=True))
+_TO_CLOSERS = bytes.maketrans(OPENERS.encode(), CLOSERS.encode())
 _BRACE, _CLOSING_BRACE = b"{}"
 _TOO_DEEP = f"brackets nest more than {MAX_NESTING} deep"
 
@@ -21,12 +22,13 @@ def pair_brackets(tokens: Tokens, *, braces_are_blocks: bool) -> tuple[Tokens, I
     edges = tokens.file_edges()
     broken = _uneven_files(tokens, brackets, edges)
     pairs = _pair_by_depth(tokens, brackets[~lie_within(brackets, *edges[broken].T)])
-    kinds = tokens.kinds.take(pairs)
-    crossed = pairs[kinds[:, 1] - kinds[:, 0] - 1 > 1, 0]  # a closer is 1 or 2 above its opener
+    openers, closers = pairs.T
+    due = tokens.kinds.take(openers).tobytes().translate(_TO_CLOSERS)
+    crossed = openers[tokens.kinds.take(closers) != np.frombuffer(due, np.uint8)]  # as in `( ]`
     broken = distinct(np.concatenate([broken, np.searchsorted(edges[:, 1], crossed)]))
 
     partner = np.zeros(len(tokens), dtype=np.int64)
-    partner[pairs[:, 0]], partner[pairs[:, 1]] = pairs[:, 1], pairs[:, 0]
+    partner[openers], partner[closers] = closers, openers
     for before, after in edges[broken].tolist():
         own = brackets[slice(*np.searchsorted(brackets, [before, after]))]
         strays = _Repair(tokens, partner, braces_are_blocks).pair(own, after)

@@ -7,12 +7,29 @@ import numpy as np
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.model.arrays import Flags, Ints, are_among, covered, ints, lie_within
 
-# `&&` that declares a reference, where the token before it does not already show that.
-_REFERENCE = re.compile(rb"A(?:(?=[>G,);{]|_[^)]|n=|\[[n,]*\][=:])|(?<=[;{}][nM]A)(?=n\{))")
-# `for (Item&& item : items)`
-_RANGE_REFERENCE = re.compile(rb"l\([q/nM<>G,t*s]{1,99}A(?=n:)")
-# The `](` of `[&](Item&& item) {`.
-_LAMBDA_PARAMETERS = re.compile(rb"\](?:<[cnMs,_t]*>)?\((?=[^;{}]{1,200}?\)[sa]*[{-])")
+# The patterns are written in the characters of syntax.py, where `A` is `&&`.
+# An `&&` that declares a reference, though the token before it may as well end a value.
+_REFERENCE = re.compile(
+    rb"""A (?: (?= [>G,)] )              # static_cast<Item&&>(item)
+             | (?= [;{] )                # using Moved = Item&&;
+             | (?= _[^)] )               # Items&&... items     but not (ready && ...)
+             | (?= n= )                  # Item&& item = take();
+             | (?= \[ [n,]* \] [=:] )    # Pair&& [key, value] = take();
+             | (?<= [;{}][nM]A ) (?= n\{ )  # Item&& item{take()};
+        )""",
+    re.VERBOSE,
+)
+_RANGE_REFERENCE = re.compile(
+    rb"""l\( [q/nM<>G,t*s]{1,99} A       # for (const ns::Item<int>&&
+         (?= n: )                        #     item : items)""",
+    re.VERBOSE,
+)
+_LAMBDA_PARAMETERS = re.compile(
+    rb"""\] (?: < [cnMs,_t]* > )? \(     # [&](    or    []<class Item>(
+         (?= [^;{}]{1,200}? \)           #     Item&& item)
+             [sa]* [{-] )                #     mutable {    or    -> int {""",
+    re.VERBOSE,
+)
 
 
 class Bodies:

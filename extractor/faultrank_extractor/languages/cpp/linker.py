@@ -146,7 +146,7 @@ class CppLinker(Linker):
             if self._includes.reaches(file, other) or self._includes.reaches(other, file)
         ]
         if related:
-            return fitting[self.nearest(file, related)]
+            return fitting[self.nearest(file, sorted(related))]
         return Node(where.qualify(qualifier.removeprefix("::")), where)
 
     @cached_property

@@ -140,12 +140,14 @@ class Names:
             (only,) = meanings.values()
             return only if self._is_visible(file, only) else None
         if nearby := self._includes.nearby(file, meanings):
-            return meanings[self._nearest(file, nearby)]
+            return meanings[self._nearest(file, sorted(nearby))]
         visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
         if len({self.follow(meanings[other]) for other in visible}) > 1:
             included = self._includes.distant(file, visible)
             is_namespace = EVERYWHERE in meanings and not included
-            visible = [EVERYWHERE if is_namespace else self._nearest(file, included or visible)]
+            visible = [
+                EVERYWHERE if is_namespace else self._nearest(file, sorted(included or visible))
+            ]
         return meanings[visible[0]] if visible else None
 
     def _is_visible(self, file: int, node: Node) -> bool:
