@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-from importlib.metadata import PackageNotFoundError
 
 import pytest
 
@@ -46,12 +45,12 @@ def test_falling_back_gives_the_token_engines_figures(cli, tmp_path):
 
 
 def test_a_hang_is_ended(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "SECONDS_PER_UNIT", 2)
+    monkeypatch.setattr(reading, "SECONDS_PER_UNIT", 0.5)
     write_project(tmp_path, {"a.cc": '#include "pipe"\nstruct Bad {};\n'})
     os.mkfifo(tmp_path / "pipe")
     outcome = exact_metrics(cli, tmp_path)
     assert pick(outcome, "engine") == {"Bad": "tokens"}
-    assert "a.cc: fell back to tokens: libclang did not finish in 2 seconds" in outcome.err
+    assert "a.cc: fell back to tokens: libclang did not finish in 0.5 seconds" in outcome.err
 
 
 def test_nothing_is_run_loaded_or_written(tmp_path):
@@ -100,11 +99,3 @@ def test_a_database_may_be_utf16(cli, tmp_path):
     database = write_project(tmp_path, FILES) / "build/compile_commands.json"
     database.write_bytes(database.read_text().encode("utf-16"))
     assert pick(exact_metrics(cli, tmp_path), "engine")["Good"] == "libclang"
-
-
-def test_a_missing_libclang_gets_one_line(cli, tmp_path, monkeypatch):
-    def not_installed(name):
-        raise PackageNotFoundError(name)
-
-    monkeypatch.setattr(reading, "version", not_installed)
-    assert "[clang] extra" in exact_metrics(cli, write_project(tmp_path, FILES)).refusal

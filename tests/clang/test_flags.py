@@ -55,6 +55,27 @@ def test_meaning_is_kept_and_paths_become_absolute():
     ]
 
 
+@pytest.mark.parametrize(
+    ("long", "short"),
+    [
+        ("--std c++20 --std=c++17 --stdlib libc++", "-std=c++20 -std=c++17 -stdlib=libc++"),
+        ("--include-directory=a --include-directory b", "-Ia -Ib"),
+        ("--include-directory-after=a --sysroot /s", "-idirafter a --sysroot=/s"),
+        ("--define-macro=A=1 --undefine-macro B", "-DA=1 -UB"),
+        ("--include=a.h --include b.h --imacros=c.h", "-include a.h -include b.h -imacros c.h"),
+        ("-target arm-none-eabi", "--target=arm-none-eabi"),
+    ],
+)
+def test_long_names_mean_what_short_ones_do(long, short):
+    assert kept(f"c++ {long}") == kept(f"c++ {short}") != []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_response_file_may_have_a_byte_order_mark(tmp_path, encoding):
+    (tmp_path / "a.rsp").write_text("-DA\r\n-Inaïve", encoding)
+    assert kept("c++ @a.rsp", tmp_path) == ["-DA", f"-I{tmp_path}/naïve"]
+
+
 def test_response_files_pass_the_same_list_and_may_be_circular(tmp_path):
     (tmp_path / "a.rsp").write_text("-DA\n-fplugin=evil.so @a.rsp")
     assert set(kept("c++ @a.rsp", tmp_path)) == {"-DA"}
@@ -65,7 +86,9 @@ def test_clang_cl_flags_are_translated():
         "clang-cl.exe /nologo /DA /I inc -external:I/opt /std:c++17 /Foa.obj /clang:-fplugin=x"
     )
     assert kept(command) == [
+        "--target=x86_64-pc-windows-msvc",
         "-fms-extensions",
+        "-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH",
         "-DA",
         "-I/build/inc",
         "-isystem/opt",

@@ -1,7 +1,5 @@
 """What libclang knows and tokens cannot, and what the two must agree on."""
 
-import pytest
-
 from support import write_files
 from support.clang import exact_metrics, pick, write_database, write_project
 
@@ -59,13 +57,13 @@ def without_engine(rows):
     return [{column: row[column] for column in row if column != "engine"} for row in rows]
 
 
-@pytest.mark.parametrize("level", ["class", "function", "file"])
-def test_both_engines_agree_on_plain_code(cli, tmp_path, level):
+def test_both_engines_agree_on_plain_code(cli, tmp_path):
     write_project(tmp_path, PLAIN)
-    exact = exact_metrics(cli, tmp_path, "--level", level)
-    tokens = cli("metrics", tmp_path, "--level", level, "--format=csv")
-    assert set(exact.column("engine")) == {"libclang"}
-    assert without_engine(exact.rows) == tokens.rows
+    for level in ("class", "function", "file"):
+        exact = exact_metrics(cli, tmp_path, "--level", level)
+        tokens = cli("metrics", tmp_path, "--level", level, "--format=csv")
+        assert set(exact.column("engine")) == {"libclang"}
+        assert without_engine(exact.rows) == tokens.rows
 
 
 def test_line_endings_and_encodings_change_nothing(cli, tmp_path):
@@ -201,17 +199,6 @@ def test_a_file_included_inside_a_class_holds_its_methods(cli, tmp_path):
     }
     write_project(tmp_path, files)
     assert pick(exact_metrics(cli, tmp_path), "nom", "wmc") == {"io::Port": (1, 2)}
-
-
-@pytest.mark.parametrize("flags", ["", "-isystem /nowhere", "-stdlib=libc++", "-nostdinc++"])
-def test_the_standard_library_is_found(cli, tmp_path, flags):
-    source = """#include <stddef.h>
-#include <utility>
-struct Item {};
-struct Store : std::pair<Item, size_t> {};
-"""
-    write_project(tmp_path, {"a.cc": source}, flags)
-    assert pick(exact_metrics(cli, tmp_path), "dit", "ce", "engine")["Store"] == (1, 1, "libclang")
 
 
 def test_a_header_only_library_is_read_through_one_of_its_tests(cli, tmp_path):

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from clang.cindex import BinaryOperator, Cursor, CursorKind, TypeKind
+from clang.cindex import Cursor, CursorKind, TypeKind
 
 from benchmarks.agreement.libclang import entities
 from benchmarks.agreement.libclang.cursors import below, kind_of
 from benchmarks.agreement.libclang.entities import CLASSES, FUNCTIONS, VARIABLES, ClassId
-from benchmarks.agreement.libclang.source import Place, Source, plain
+from benchmarks.agreement.libclang.source import Place, Source, is_logical, plain
 
 _BRANCHES = {
     CursorKind.IF_STMT,
@@ -66,7 +66,7 @@ class BodyReader:
             elif kind == CursorKind.CONDITIONAL_OPERATOR:
                 self._decide(self._operator(cursor, _TERNARY), into)
             elif kind == CursorKind.BINARY_OPERATOR:
-                if cursor.binary_operator in (BinaryOperator.LAnd, BinaryOperator.LOr):
+                if is_logical(cursor):
                     self._decide(self._operator(cursor, _LOGICAL), into)
             elif kind == CursorKind.UNEXPOSED_EXPR:
                 into.decisions.update(self._folds(cursor))

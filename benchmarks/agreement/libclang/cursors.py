@@ -1,15 +1,21 @@
 """Walking the tree. The bindings' own ways call into libclang several times for each cursor."""
 
 from collections.abc import Callable
+from ctypes import CFUNCTYPE, c_int, c_uint, c_void_p
 
-from clang.cindex import Cursor, CursorKind, conf, cursor_visit_callback
+from clang.cindex import Cursor, CursorKind
 
-_KINDS = {kind.value: kind for kind in CursorKind}
+from faultrank_extractor.languages.clang import library
+
+_KINDS = {kind.value: kind for kind in vars(CursorKind).values() if isinstance(kind, CursorKind)}
+_VISITOR = CFUNCTYPE(c_int, Cursor, Cursor, c_void_p)
+_visit = CFUNCTYPE(c_uint, Cursor, _VISITOR, c_void_p)(("clang_visitChildren", library.load()))
 _NEXT_SIBLING, _RECURSE = 1, 2
 
 
 def kind_of(cursor: Cursor) -> CursorKind:
-    return _KINDS[cursor._kind_id]
+    """The bindings have no name for a few kinds of expression."""
+    return _KINDS.get(cursor._kind_id, CursorKind.UNEXPOSED_EXPR)
 
 
 def below(parent: Cursor, enters: Callable[[Cursor], bool] | None = None) -> list[Cursor]:
@@ -21,5 +27,5 @@ def below(parent: Cursor, enters: Callable[[Cursor], bool] | None = None) -> lis
         found.append(cursor)
         return _RECURSE if enters and enters(cursor) else _NEXT_SIBLING
 
-    conf.lib.clang_visitChildren(parent, cursor_visit_callback(visit), None)
+    _visit(parent, _VISITOR(visit), None)
     return found

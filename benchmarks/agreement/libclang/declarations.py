@@ -10,9 +10,14 @@ from benchmarks.agreement.libclang.bodies import BodyReader, Contents, descendan
 from benchmarks.agreement.libclang.cursors import below, kind_of
 from benchmarks.agreement.libclang.entities import CLASSES, FUNCTIONS, VARIABLES, ClassId
 from benchmarks.agreement.libclang.source import Place, Source, plain
+from faultrank_extractor.languages.clang.native import is_anonymous_member, template_of
 
 _SCOPES = {CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC, CursorKind.FRIEND_DECL}
-_PREPROCESSING = {kind for kind in CursorKind if kind.is_preprocessing()}
+_PREPROCESSING = {
+    CursorKind.MACRO_DEFINITION,
+    CursorKind.MACRO_INSTANTIATION,
+    CursorKind.INCLUSION_DIRECTIVE,
+}
 _BODIES = {CursorKind.COMPOUND_STMT, CursorKind.CXX_TRY_STMT}
 _QUALIFIER = re.compile(rb"(?:\w+\s*::\s*)+")
 _OPERATOR = re.compile(
@@ -98,7 +103,7 @@ class UnitReader:
     def _class(self, cursor: Cursor, place: Place, outer: ClassDefinition | None) -> None:
         name = entities.own_name(cursor)
         if not name:
-            self._children(cursor, outer if cursor.is_anonymous_record_decl() else None)
+            self._children(cursor, outer if is_anonymous_member(cursor) else None)
         elif not self._source.outside_macros(cursor):
             self._note_generated("class", cursor, place)
             self._children(cursor, None)
@@ -107,7 +112,7 @@ class UnitReader:
                 entities.class_id(cursor),
                 self._name_place(cursor, place, name),
                 entities.qualified(cursor, name),
-                cursor.specialized_template is not None,
+                template_of(cursor) is not None,
             )
             self._program.classes.append(found)
             self._children(cursor, found)

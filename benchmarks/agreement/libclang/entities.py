@@ -6,6 +6,7 @@ from typing import NamedTuple
 from clang.cindex import Cursor, CursorKind, Type, TypeKind
 
 from benchmarks.agreement.libclang.source import is_pasted
+from faultrank_extractor.languages.clang.native import is_anonymous_member, template_of
 
 CLASSES = {
     CursorKind.CLASS_DECL,
@@ -35,7 +36,7 @@ class ClassId(NamedTuple):
 
 
 def class_id(cursor: Cursor) -> ClassId:
-    while template := cursor.specialized_template:
+    while template := template_of(cursor):
         cursor = template
     definition = cursor.get_definition()
     file = definition and definition.location.file
@@ -74,7 +75,7 @@ def own_name(cursor: Cursor) -> str:
 def enclosing_class(cursor: Cursor) -> Cursor | None:
     """The members of an anonymous union or struct belong to the class around it."""
     parent = cursor.semantic_parent
-    while parent and parent.kind in CLASSES and parent.is_anonymous_record_decl():
+    while parent and parent.kind in CLASSES and is_anonymous_member(parent):
         parent = parent.semantic_parent
     return parent if parent and parent.kind in CLASSES else None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from benchmarks.agreement.libclang.declarations import Program, UnitReader
 from benchmarks.agreement.libclang.source import Source
 from benchmarks.agreement.oracle import Subject
-from faultrank_extractor.languages.clang import library
+from faultrank_extractor.languages.clang import library, parsing
 from faultrank_extractor.languages.clang.database import load_database
 
 _READERS = ["bodies.py", "cursors.py", "declarations.py", "entities.py", "source.py"]
@@ -26,6 +26,7 @@ def parse(subject: Subject) -> Parsed:
     if subject.cache is None:
         return _parse(subject)
     key = sha256(repr((subject.root, subject.compile_commands, subject.sample)).encode())
+    key.update(library.identity().encode())
     inputs = [Path(__file__).with_name(name) for name in _READERS]
     for path in inputs + [subject.root / path for path in subject.languages]:
         key.update(path.read_bytes())
@@ -47,9 +48,9 @@ def _parse(subject: Subject) -> Parsed:
     program, errors = Program(), []
     for command in commands:
         # The engine reads what is asserted, so the compiler should too.
-        unit = library.parse(command.file, [*command.flags.arguments, "-UNDEBUG"])
-        if error := library.first_error(unit):
-            errors.append(str(error))
+        unit, found = parsing.parse(command.file, [*command.flags.arguments, "-UNDEBUG"])
+        if found:
+            errors.append(str(found[0]))
         else:
             UnitReader(program, Source(unit, subject)).read(unit)
     return Parsed(program, len(commands), errors)

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from ctypes import POINTER, Structure, byref, c_char_p, c_uint, c_void_p
 from typing import Any, NamedTuple
 
-from clang.cindex import Cursor, SourceLocation, SourceRange, TranslationUnit, conf
+from clang.cindex import Cursor, SourceLocation, SourceRange, TranslationUnit
 
 from benchmarks.agreement.oracle import Subject
+from faultrank_extractor.languages.clang import library
+from faultrank_extractor.languages.clang.native import file_spelling, spelling_of
 
 _TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>;]*>")
+_AND_OR = (20, 21)
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
@@ -26,15 +29,15 @@ class _Ranges(Structure):
 
 def _native(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """A function that the Python bindings lack, or wrap too slowly."""
-    function = conf.lib[name]
+    function = library.load()[name]
     function.restype, function.argtypes = result, arguments
     return function
 
 
 _LOCATION = (None, SourceLocation, POINTER(c_void_p), POINTER(c_uint), c_void_p, POINTER(c_uint))
 _file_location = _native("clang_getFileLocation", *_LOCATION)
-_spelling_location = _native("clang_getSpellingLocation", *_LOCATION)
 _expansion_location = _native("clang_getExpansionLocation", *_LOCATION)
+_operator_kind = _native("clang_getCursorBinaryOperatorKind", c_uint, Cursor)
 _get_file = _native("clang_getFile", c_void_p, TranslationUnit, c_char_p)
 _skipped_ranges = _native("clang_getSkippedRanges", POINTER(_Ranges), TranslationUnit, c_void_p)
 _dispose_ranges = _native("clang_disposeSourceRangeList", None, POINTER(_Ranges))
@@ -75,7 +78,8 @@ class Source:
     def written(self, cursor: Cursor) -> Place | None:
         """None for what comes from a macro's body. A macro's arguments are written."""
         place = self.place(cursor.location)
-        return place if place == self._place(_spelling_location, cursor.location) else None
+        spelt = self._place(_file_location, spelling_of(self._unit, cursor.location))
+        return place if place == spelt else None
 
     def outside_macros(self, cursor: Cursor) -> bool:
         place = self.written(cursor)
@@ -95,9 +99,11 @@ class Source:
 
 def is_pasted(cursor: Cursor) -> bool:
     """Whether its name is spelt in no file."""
-    file = c_void_p()
-    _spelling_location(cursor.location, byref(file), None, None, None)
-    return not file
+    return not file_spelling(cursor.translation_unit, cursor.location)
+
+
+def is_logical(operator: Cursor) -> bool:
+    return _operator_kind(operator) in _AND_OR
 
 
 def plain(text: bytes) -> bytes:

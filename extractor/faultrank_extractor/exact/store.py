@@ -3,11 +3,11 @@
 import os
 import zlib
 from functools import cache
-from importlib.metadata import version
 
 import msgspec
 
 from faultrank_extractor.git.blobs import blob_id, read_file
+from faultrank_extractor.languages.clang import library
 from faultrank_extractor.languages.clang.database import Command
 from faultrank_extractor.languages.clang.records import Inputs, digest_of
 from faultrank_extractor.languages.clang.task import Outcome
@@ -27,7 +27,7 @@ class Manifest(msgspec.Struct, array_like=True):
 class Store:
     def __init__(self, kept: Cache, root: str) -> None:
         self._cache, self._root = kept, root
-        self._setting = [root, version("libclang-ng"), *(os.getenv(v, "") for v in _VARIABLES)]
+        self._setting = [root, library.identity(), *(os.getenv(v, "") for v in _VARIABLES)]
         # Units share most of their headers, so the disk is asked about each once a run.
         self._content_id, self._listing = cache(_content_id), cache(_listing)
         self._is_file = cache(os.path.isfile)

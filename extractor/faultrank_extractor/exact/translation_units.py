@@ -7,7 +7,6 @@ the result does not depend on which worker finishes first, or on what the cache 
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +36,6 @@ def read_exactly(
     database: Path, snapshot: Snapshot, paths: Collection[str], reader: Reader
 ) -> ExactReading:
     """Facts for those of `paths` that a unit in the database covers."""
-    _require_libclang()
     commands, root = load_database(database), snapshot.location.root
     files = {os.path.normpath(root / path) for path in paths}
     job = _Job(str(root), set(paths), reader)
@@ -51,14 +49,6 @@ def read_exactly(
         example = f"its first is {commands[0].file}" if commands else "it is empty"
         raise InputError(f"no unit in {database} is in {root}: {example}")
     return job.finish()
-
-
-def _require_libclang() -> None:
-    try:
-        version("libclang-ng")
-    except PackageNotFoundError:
-        remedy = "install faultrank with its [clang] extra"
-        raise InputError(f"--compile-commands needs libclang-ng: {remedy}") from None
 
 
 class _Job:

@@ -9,36 +9,20 @@ import signal
 import sys
 
 import msgspec
-from clang.cindex import Diagnostic, TranslationUnitLoadError
 
-from faultrank_extractor.languages.clang.files import UnitFiles
-from faultrank_extractor.languages.clang.library import first_error, parse
+from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages.clang.records import Request, UnitReport
-from faultrank_extractor.languages.clang.walk import Walk
 
 _MAX_BYTES = 12 << 30
 
 
-def report_on(request: Request) -> UnitReport:
+def _answer(request: Request) -> UnitReport:
     try:
-        unit = parse(request.file, request.arguments)
-    except TranslationUnitLoadError:
-        return UnitReport("libclang crashed on it, or refused its flags")
-    error = first_error(unit)
-    if error is not None and error.severity == Diagnostic.Fatal:  # a build may yet write the header
-        return UnitReport(_describe(error, request.root))
-    files = UnitFiles(unit, request.root)
-    if error is not None:
-        return UnitReport(_describe(error, request.root), files.inputs())
-    return UnitReport("", files.inputs(), Walk(unit, files, set(request.wanted)).reports())
+        from faultrank_extractor.languages.clang.report import report_on  # this loads libclang
 
-
-def _describe(error: Diagnostic, root: str) -> str:
-    where = error.location
-    if where.file is None:
-        return str(error.spelling)
-    path = os.path.realpath(where.file.name).removeprefix(root + os.sep)
-    return f"{path}:{where.line}: {error.spelling}"
+        return report_on(request)
+    except InputError as error:
+        return UnitReport(str(error), is_fault_of_setup=True)
 
 
 def _main() -> None:
@@ -52,7 +36,7 @@ def _main() -> None:
         for limit, most in ((resource.RLIMIT_DATA, _MAX_BYTES), (resource.RLIMIT_CORE, 0)):
             if not 0 <= resource.getrlimit(limit)[0] <= most:
                 resource.setrlimit(limit, (most, most))
-    sys.stdout.buffer.write(msgspec.msgpack.encode(report_on(request)))
+    sys.stdout.buffer.write(msgspec.msgpack.encode(_answer(request)))
     sys.stdout.buffer.flush()
     os._exit(0)  # freeing the syntax tree takes time
 

@@ -24,6 +24,9 @@ PARAMETER = _numbers("PARM_DECL")
 INCLUDE = _numbers("INCLUSION_DIRECTIVE")
 TYPE_NAMES = _numbers("TYPE_REF TEMPLATE_REF")
 VALUE_NAMES = _numbers("DECL_REF_EXPR MEMBER_REF_EXPR")
+THIS = _numbers("CXX_THIS_EXPR")
 MENTIONS = TYPE_NAMES | VALUE_NAMES | _numbers("MEMBER_REF")
 STATEMENTS = range(CursorKind.UNEXPOSED_STMT.value, CursorKind.TRANSLATION_UNIT.value)
-NOT_PREPROCESSING = frozenset(kind.value for kind in CursorKind if not kind.is_preprocessing())
+NOT_PREPROCESSING = frozenset(range(1000)) - _numbers(
+    "PREPROCESSING_DIRECTIVE MACRO_DEFINITION MACRO_INSTANTIATION INCLUSION_DIRECTIVE"
+)

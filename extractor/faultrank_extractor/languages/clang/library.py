@@ -1,36 +1,44 @@
-"""Parse a translation unit with libclang, with headers that agree with each other."""
+"""Which libclang is used: the `libclang` package's own, or the one that the environment names."""
 
-from clang import cindex
+import os
+from ctypes import CDLL
+from typing import Any
 
-# The wheel would add its libc++ to every command, on top of the system's standard library. The two
-# clash, and fields silently become `int`.
-_BUNDLED_LIBRARY = cindex.Config.libcxx_dir
-cindex.Config.libcxx_dir = None
+from faultrank_extractor.errors import InputError
 
-_ALWAYS = [
-    "--no-default-config",
-    "-fno-delayed-template-parsing",
-    "-fno-spell-checking",
-    "-Wno-everything",  # also the warnings that clang takes for errors, and GCC does not
-]
-_PROBE = "#if defined(__cplusplus) && !__has_include(<cstddef>)\n#error\n#endif\n"
+# Workers must match these. libclang-ng writes over libclang's files where both are installed.
+PACKAGES = ("libclang", "libclang-ng")
+
+_VARIABLE = "LIBCLANG_LIBRARY_FILE"
+_REMEDY = "pip install --force-reinstall libclang"
 
 
-def parse(file: str, arguments: list[str]) -> cindex.TranslationUnit:
-    """`arguments` come from flags.py. See `first_error` before trusting the result."""
-    arguments = [*arguments, *_ALWAYS]
-    if _lacks_standard_library(arguments):
-        arguments += ["-nostdinc++", f"-isystem{_BUNDLED_LIBRARY}"]
-    options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-    return cindex.TranslationUnit.from_source(file, arguments, options=options)
+def identity() -> str:
+    """What tells one library from another, without the cost of loading it."""
+    file = _bindings().conf.get_filename()
+    if not os.path.isfile(file):  # the system's loader will look for it
+        return str(file)
+    status = os.stat(file)
+    return f"{os.path.realpath(file)} {status.st_size} {status.st_mtime_ns}"
 
 
-def first_error(unit: cindex.TranslationUnit) -> cindex.Diagnostic | None:
-    return next((d for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error), None)
+def load() -> CDLL:
+    cindex = _bindings()
+    try:
+        library: CDLL = cindex.conf.lib
+    except cindex.LibclangError as error:
+        remedy = f"set {_VARIABLE} to libclang 18 or later"
+        remedy += ", or unset it" if os.getenv(_VARIABLE) else f", or run: {_REMEDY}"
+        raise InputError(f"cannot load libclang ({error.__context__}): {remedy}") from None
+    return library
 
 
-def _lacks_standard_library(arguments: list[str]) -> bool:
-    forced = ("-Xclang", "-include", "-imacros")
-    searching = [word for word in arguments if not word.startswith(forced)]
-    probe = cindex.TranslationUnit.from_source("probe", searching, [("probe", _PROBE)])
-    return first_error(probe) is not None
+def _bindings() -> Any:
+    try:
+        import clang.cindex
+    except ImportError:  # also after another package that shared its files was uninstalled
+        raise InputError(f"--compile-commands needs the [clang] extra: {_REMEDY}") from None
+    clang.cindex.Config.library_file = os.getenv(_VARIABLE)
+    # libclang-ng would add its libc++ to the system's library, and fields would become `int`.
+    clang.cindex.Config.libcxx_dir = None
+    return clang.cindex

@@ -35,7 +35,7 @@ class Meanings:
     def owner(self, member: Cursor) -> Target | None:
         """The class of a field or a method. An anonymous union's fields are its class's."""
         parent = member.semantic_parent
-        while parent is not None and parent.is_anonymous_record_decl():
+        while parent is not None and native.is_anonymous_member(parent):
             parent = parent.semantic_parent
         return self.target(parent) if parent is not None and is_named_class(parent) else None
 
@@ -62,7 +62,7 @@ class Meanings:
             return self.target(next(iter(native.gather(declaration, kinds.ALIASES, None)), None))
         if not is_named_class(declaration):
             return None
-        if (template := declaration.specialized_template) is not None:
+        if (template := native.template_of(declaration)) is not None:
             return self.target(template)
         name, definition = self.qualified_name(declaration), declaration.get_definition()
         if definition is None:
@@ -79,6 +79,13 @@ def can_be_constructed(declaration: Cursor) -> bool:
     if kind_of(declaration) in kinds.ALIASES:
         declaration = declaration.underlying_typedef_type.get_canonical().get_declaration()
     return kind_of(declaration) in kinds.CLASSES | kinds.ALIAS_TEMPLATE
+
+
+def fields_in_reach(access: Cursor) -> list[str]:
+    """For `this->name`, the fields that the class itself declares."""
+    this = native.gather(access, kinds.THIS, leaves=None)
+    owners = (pointer.type.get_pointee().get_declaration() for pointer in this)
+    return [f.spelling for owner in owners for f in native.gather(owner, kinds.FIELDS, None)]
 
 
 def is_named_class(cursor: Cursor) -> bool:

@@ -10,10 +10,13 @@ from typing import Any
 from clang.cindex import Cursor, SourceLocation, SourceRange, TranslationUnit
 
 from clang import cindex
+from faultrank_extractor.languages.clang import library
 
 # A real path, or nothing for text in no file. libclang has a handle for each spelling of a path.
 File = str
 
+_LIBRARY = library.load()
+_resolved = cache(os.path.realpath)
 _CONTINUE, _RECURSE = 1, 2
 _VISITOR = ctypes.CFUNCTYPE(ctypes.c_int, Cursor, Cursor, c_void_p)
 
@@ -23,17 +26,20 @@ class _RangeList(ctypes.Structure):
 
 
 def _bind(name: str, result: Any, *arguments: Any) -> Any:
-    return ctypes.CFUNCTYPE(result, *arguments)((f"clang_{name}", cindex.conf.lib))
+    return ctypes.CFUNCTYPE(result, *arguments)((f"clang_{name}", _LIBRARY))
 
 
-_LOCATION = (None, SourceLocation, c_void_p, c_void_p, c_void_p, c_void_p)
-_file_location = _bind("getFileLocation", *_LOCATION)
-_spelling_location = _bind("getSpellingLocation", *_LOCATION)
+_file_location = _bind("getFileLocation", None, SourceLocation, *[c_void_p] * 4)
+_tokenize = _bind("tokenize", None, TranslationUnit, SourceRange, c_void_p, c_void_p)
+_token_location = _bind("getTokenLocation", SourceLocation, TranslationUnit, cindex.Token)
+_dispose_tokens = _bind("disposeTokens", None, TranslationUnit, c_void_p, c_uint)
 _file_contents = _bind("getFileContents", c_void_p, TranslationUnit, c_void_p, c_void_p)
 _skipped_ranges = _bind("getSkippedRanges", POINTER(_RangeList), TranslationUnit, c_void_p)
 _included_file = _bind("getIncludedFile", c_void_p, Cursor)
 _visit_children = _bind("visitChildren", c_uint, Cursor, _VISITOR, c_void_p)
 is_inline_namespace = _bind("Cursor_isInlineNamespace", c_uint, Cursor)
+is_anonymous_member = _bind("Cursor_isAnonymousRecordDecl", c_uint, Cursor)
+_specialised = _bind("getSpecializedCursorTemplate", Cursor, Cursor)
 _file_named = _bind("getFile", c_void_p, TranslationUnit, ctypes.c_char_p)
 
 
@@ -53,11 +59,26 @@ def place_of(location: SourceLocation) -> tuple[File, int]:
     return _real_path(file.value), offset.value
 
 
-def file_spelling(location: SourceLocation) -> File:
-    """The file that a token came from, be it in a macro's body. A pasted token has none."""
-    file = c_void_p()
-    _spelling_location(location, byref(file), None, None, None)
-    return _real_path(file.value)
+def spelling_of(unit: TranslationUnit, location: SourceLocation) -> SourceLocation:
+    """Where a token came from, be it in a macro's body. A pasted token is in no file."""
+    # Before libclang 19, `clang_getSpellingLocation` gives the macro's call.
+    tokens, count = POINTER(cindex.Token)(), c_uint()
+    _tokenize(unit, SourceRange.from_locations(location, location), byref(tokens), byref(count))
+    spelt = _token_location(unit, tokens[0]) if count.value else location
+    _dispose_tokens(unit, tokens, count)
+    return spelt
+
+
+def file_spelling(unit: TranslationUnit, location: SourceLocation) -> File:
+    file = spelling_of(unit, location).file
+    return _resolved(file.name) if file else ""
+
+
+def template_of(declaration: Cursor) -> Cursor | None:
+    """What it specialises, or was instantiated from."""
+    template = _specialised(declaration)
+    template._tu = declaration._tu
+    return template if template.data[0] else None
 
 
 def included_name(directive: Cursor) -> str:
@@ -65,8 +86,9 @@ def included_name(directive: Cursor) -> str:
     return _name_of(_included_file(directive))
 
 
-@cache  # a process parses one unit, so handles are never reused
+@cache
 def _real_path(handle: int | None) -> File:
+    """Only for the one unit that a process keeps: a freed unit's handles are used again."""
     return os.path.realpath(_name_of(handle)) if handle else ""
 
 

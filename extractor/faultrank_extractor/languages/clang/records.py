@@ -63,6 +63,7 @@ class UnitReport(msgspec.Struct, array_like=True):
     error: str = ""
     inputs: Inputs | None = None  # None when another try might end differently
     files: dict[str, FileReport] = {}
+    is_fault_of_setup: bool = False  # so no other unit would fare better
 
 
 class Request(msgspec.Struct, array_like=True):

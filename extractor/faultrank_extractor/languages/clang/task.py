@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from faultrank_extractor.errors import InputError
 from faultrank_extractor.languages.clang.records import Inputs, Request, UnitReport
 
 # -P keeps the analysed project, which may be the working folder, off the import path.
@@ -24,6 +25,8 @@ def read_unit(request: Request) -> Outcome:
     )
 
     report = _ask_child(request)
+    if report.is_fault_of_setup:
+        raise InputError(report.error)
     encode = msgspec.msgpack.encode
     facts = {path: encode(exact_facts(file)) for path, file in report.files.items()}
     return Outcome(report.error, report.inputs, facts)

@@ -12,6 +12,7 @@ from faultrank_extractor.languages.clang.meanings import (
     Meanings,
     can_be_constructed,
     classes_around,
+    fields_in_reach,
     is_local,
     is_named_class,
     plain_name,
@@ -20,6 +21,7 @@ from faultrank_extractor.languages.clang.native import File, gather, identity_of
 from faultrank_extractor.languages.clang.records import Definition, FileReport, Target
 
 _SOUGHT_IN_CODE = kinds.MENTIONS | kinds.CLASSES
+_AFTER_ARROW = re.compile(rb"->\s*+(\w++)\Z")
 _QUALIFIER = re.compile(rb"(?:\w++\s*+(?:<(?:[^<>]|<[^<>]*+>)*+>\s*+)?::\s*+)+")
 
 
@@ -82,7 +84,7 @@ class Walk:
         definition = self._class_definition(cursor)
         if definition:
             within = _Within(file, definition, self._meanings.target(cursor))
-        has_fields = bool(definition) or cursor.is_anonymous_record_decl()
+        has_fields = bool(definition) or bool(native.is_anonymous_member(cursor))
         for member in gather(cursor, kinds.NOT_PREPROCESSING, leaves=None):
             kind = kind_of(member)
             if kind in kinds.FIELDS and has_fields and file in self._reports:
@@ -100,7 +102,7 @@ class Walk:
             return None
         definition = self._definition(cursor, report, is_class=True)
         definition.qualifier = classes_around(cursor)
-        definition.is_specialisation = cursor.specialized_template is not None
+        definition.is_specialisation = native.template_of(cursor) is not None
         has_no_braces = not report.source.endswith(b"}", 0, definition.end)
         if has_no_braces and (definition.is_specialisation or is_local(cursor)):
             return None  # an explicit instantiation, or a macro's helper
@@ -155,7 +157,12 @@ class Walk:
             return
         report, kind, meant = self._reports[file], kind_of(cursor), cursor.referenced
         if kind in kinds.VALUE_NAMES:
-            report.value_ends.append(place_of(cursor.extent.end)[1])
+            end = place_of(cursor.extent.end)[1]
+            report.value_ends.append(end)
+            # In a template, libclang 18 leaves `this->field` unresolved.
+            name = _AFTER_ARROW.search(report.source, offset, end) if meant is None else None
+            if name and name[1].decode() in fields_in_reach(cursor):
+                report.own_field_uses.append(name.start(1))
         if meant is None:
             return
         if kind in kinds.TYPE_NAMES:
@@ -198,7 +205,7 @@ class Walk:
 
     def _is_foreign(self, cursor: Cursor) -> bool:
         """Whether another project's macro, such as Q_OBJECT, declared it."""
-        file = native.file_spelling(cursor.location)
+        file = native.file_spelling(cursor.translation_unit, cursor.location)
         return bool(file) and file not in self._files.in_project
 
 
