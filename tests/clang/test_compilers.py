@@ -36,6 +36,13 @@ struct Store : std::pair<Item, size_t> {};
     assert pick(outcome, "dit", "ce")["Store"] == (1, 1)
 
 
+def test_a_cross_build_gets_none_of_this_systems_headers(cli, tmp_path):
+    write_files(tmp_path, {"board/usr/include/stdlib.h": "#define BOARD 1\n"})
+    source = "#include <stddef.h>\n#include <stdlib.h>\nstruct A { size_t n; };\n"
+    command = "c++ --target=arm-linux-gnueabi --sysroot ../board a.cc"
+    assert pick(read(cli, tmp_path, command, source + required("BOARD")), "nof") == {"A": 1}
+
+
 @needs_gcc
 def test_code_under_an_openmp_pragma_is_read(cli, tmp_path):
     source = """#include <omp.h>
@@ -54,7 +61,7 @@ struct Grid {
 @needs_gcc
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these headers are x86's")
 def test_builtins_that_only_gcc_has_spoil_nothing(cli, tmp_path):
-    source = """#include <emmintrin.h>
+    source = """#include <immintrin.h>
 #include <quadmath.h>
 struct Lanes {
   __m128i held;

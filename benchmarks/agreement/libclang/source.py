@@ -10,7 +10,7 @@ from clang.cindex import Cursor, SourceLocation, SourceRange, TranslationUnit
 
 from benchmarks.agreement.oracle import Subject
 from faultrank_extractor.languages.clang import library
-from faultrank_extractor.languages.clang.native import file_spelling, spelling_of
+from faultrank_extractor.languages.clang.native import spelling_of
 
 _TEMPLATE_ARGUMENTS = re.compile(rb"<[^<>;]*>")
 _AND_OR = (20, 21)
@@ -99,7 +99,7 @@ class Source:
 
 def is_pasted(cursor: Cursor) -> bool:
     """Whether its name is spelt in no file."""
-    return not file_spelling(cursor.translation_unit, cursor.location)
+    return spelling_of(cursor.translation_unit, cursor.location).file is None
 
 
 def is_logical(operator: Cursor) -> bool:

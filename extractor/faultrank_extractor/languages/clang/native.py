@@ -69,9 +69,8 @@ def spelling_of(unit: TranslationUnit, location: SourceLocation) -> SourceLocati
     return spelt
 
 
-def file_spelling(unit: TranslationUnit, location: SourceLocation) -> File:
-    file = spelling_of(unit, location).file
-    return _resolved(file.name) if file else ""
+def file_of(location: SourceLocation) -> File:
+    return _resolved(location.file.name) if location.file else ""
 
 
 def template_of(declaration: Cursor) -> Cursor | None:

@@ -18,6 +18,7 @@ _ALWAYS = [
     "-ferror-limit=0",  # GCC's builtin headers alone may have thousands
     "-Wno-everything",  # also the warnings that clang takes for errors, and GCC does not
 ]
+_OTHER_SYSTEM = ("--target=", "--sysroot=", "-isysroot")
 _OWN_HEADERS = Path(__file__).with_name("headers")
 _BUILTIN_PROBE = "#include <stdarg.h>\n"
 _LIBRARY_PROBE = "#if defined(__cplusplus) && !__has_include(<cstddef>)\n#error\n#endif\n"
@@ -57,11 +58,14 @@ def _header_flags(arguments: list[str]) -> list[str]:
     """What libclang cannot find by itself, it takes from the installed compilers."""
     builtin = compilers.builtin_folders()
     flags = [f"-idirafter{folder}" for folder in builtin]  # such as GCC's omp.h and quadmath.h
+    if MSVC_TARGET in arguments:  # Microsoft's headers have their own stddef.h
+        return flags
     if builtin and not _compiles(_BUILTIN_PROBE, ["-xc", "-nostdlibinc", *_ALWAYS]):
         flags.append(f"-resource-dir={os.path.dirname(builtin[0])}")
     if not (builtin or _compiles(_BUILTIN_PROBE, ["-xc", *_ALWAYS])):
         raise InputError("libclang needs a compiler's headers: put gcc or clang on the PATH")
-    if MSVC_TARGET not in arguments and not _compiles(_LIBRARY_PROBE, arguments):
+    is_for_this_system = not any(word.startswith(_OTHER_SYSTEM) for word in arguments)
+    if is_for_this_system and not _compiles(_LIBRARY_PROBE, arguments):
         flags += ["-nostdinc", *(f"-isystem{folder}" for folder in compilers.search_folders())]
     return flags
 
@@ -77,5 +81,6 @@ def _is_error(diagnostic: Diagnostic, unit: TranslationUnit) -> bool:
     """A compiler's own headers call builtins that libclang may lack. That changes no name."""
     if diagnostic.severity != Diagnostic.Error:
         return bool(diagnostic.severity > Diagnostic.Error)
-    written_in = Path(native.file_spelling(unit, diagnostic.location))
-    return not any(map(written_in.is_relative_to, compilers.builtin_folders()))
+    where, builtin = diagnostic.location, tuple(f + os.sep for f in compilers.builtin_folders())
+    places = (where, native.spelling_of(unit, where))  # a macro's call, and its body
+    return not any(native.file_of(place).startswith(builtin) for place in places)

@@ -205,7 +205,7 @@ class Walk:
 
     def _is_foreign(self, cursor: Cursor) -> bool:
         """Whether another project's macro, such as Q_OBJECT, declared it."""
-        file = native.file_spelling(cursor.translation_unit, cursor.location)
+        file = native.file_of(native.spelling_of(cursor.translation_unit, cursor.location))
         return bool(file) and file not in self._files.in_project
 
 
