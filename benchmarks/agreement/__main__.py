@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from benchmarks.agreement.comparison import compare
+from benchmarks.agreement.cython_oracle import ask_cython
 from benchmarks.agreement.engine import engine_rows, read_project
 from benchmarks.agreement.libclang.oracle import ask_libclang
 from benchmarks.agreement.lizard_oracle import ask_lizard
@@ -16,6 +17,7 @@ from benchmarks.agreement.report import report
 ORACLES: dict[str, Oracle] = {
     "libclang": ask_libclang,
     "ast": ask_ast,
+    "cython": ask_cython,
     "lizard": ask_lizard,
     "radon": ask_radon,
 }

@@ -17,7 +17,8 @@ _FILE_NAMES = {"python": "source.py", "cpp": "source.cpp"}  # lizard knows fewer
 
 def ask_lizard(subject: Subject) -> Findings:
     rows: Rows = []
-    for path, language in subject.languages.items():
+    read = {path: language for language in _FILE_NAMES for path in subject.paths(language)}
+    for path, language in read.items():
         text = (subject.root / path).read_text("utf-8-sig", "replace")
         lines = text.split("\n")
         found = lizard.analyze_file.analyze_source_code(_FILE_NAMES[language], text)
@@ -32,7 +33,7 @@ def ask_lizard(subject: Subject) -> Findings:
         f"cc leaves out {sum(not values for _, values in rows):,} functions with what lizard counts"
         " and we do not: finally, a catch-all case, a case guard, #if or a requires-clause."
     )
-    return Findings(f"lizard {lizard.version}", rows, lambda key: True, [note])
+    return Findings(f"lizard {lizard.version}", rows, lambda key: key.path in read, [note])
 
 
 def _follows_overload(lines: list[str], line: int) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from faultrank_extractor.languages.catalogue import LANGUAGES
+
 
 class Key(NamedTuple):
     level: str  # class, function or file
@@ -27,8 +29,9 @@ class Subject:
     sample: int | None = None  # how many translation units to parse, if not all
     cache: Path | None = None  # where a slow oracle may keep its work
 
-    def paths(self, language: str) -> list[str]:
-        return [path for path, found in self.languages.items() if found == language]
+    def paths(self, language: str, dialect: str = "") -> list[str]:
+        paths = (path for path, found in self.languages.items() if found == language)
+        return [path for path in paths if LANGUAGES[language].dialect(path) == dialect]
 
 
 @dataclass

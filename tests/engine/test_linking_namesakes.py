@@ -1,4 +1,4 @@
-"""Which of several C++ classes of one name a file means."""
+"""Which of several classes of one name a file means."""
 
 import pytest
 
@@ -21,3 +21,28 @@ def test_an_included_class_wins_over_a_nearer_one_at_any_depth(removes):
 
 def test_without_an_include_the_nearest_wins():
     assert paths_with_subclasses({"near/deep/user.cc": "class Box : Item {};"}) == ["near/item.h"]
+
+
+def bases_of_views(sources):
+    return [row["path"] for row in rows(project_of(sources), "class") if row["noc"]]
+
+
+def test_each_python_service_means_its_own_package():
+    service = {
+        "app/__init__.py": "",
+        "app/models.py": "class Model: pass",
+        "app/views.py": "from app.models import Model\nclass View(Model): pass",
+    }
+    sources = {f"p{n}/{path}": text for n in (1, 10, 2) for path, text in service.items()}
+    assert bases_of_views(sources) == [f"p{n}/app/models.py" for n in (1, 10, 2)]
+
+
+def test_a_nearer_python_package_is_passed_over_if_the_import_ends_in_a_mere_folder():
+    sources = {
+        "far/app/__init__.py": "",
+        "far/app/models.py": "class Model: pass",
+        "near/app/__init__.py": "",
+        "near/app/models/other.py": "",
+        "near/views.py": "from app.models import Model\nclass View(Model): pass",
+    }
+    assert bases_of_views(sources) == ["far/app/models.py"]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.agreement.comparison import compare
+from benchmarks.agreement.cython_oracle import ask_cython
 from benchmarks.agreement.engine import engine_rows
 from benchmarks.agreement.lizard_oracle import ask_lizard
 from benchmarks.agreement.oracle import Subject
@@ -17,6 +18,7 @@ from benchmarks.agreement.radon_oracle import ask_radon
 from support.engine import FIXTURES, project_of, sources_in
 
 PYTHON_CASES = sorted([*FIXTURES.glob("*/py-*/"), *FIXTURES.glob("python/*/")])
+PYTHON_CASES.remove(FIXTURES / "cases" / "py-lazy-import")  # `ast` would see only half of it
 # The benchmark leaves out what the running interpreter cannot parse.
 NEW_OR_OLD_SYNTAX = {"py-pep695-type-parameters", "py-pep701-fstrings", "py-python2-syntax"}
 STANDARD_PACKAGES = ("concurrent", "json", "logging", "tomllib", "wsgiref")
@@ -50,6 +52,13 @@ def test_fixtures_agree_with_ast(case):
     compared, differences = disagreements(case, ask_ast)
     assert differences == []
     assert compared or case.name in NEW_OR_OLD_SYNTAX
+
+
+@pytest.mark.parametrize("case", sorted(FIXTURES.glob("cython/*/")), ids=lambda case: case.name)
+def test_fixtures_agree_with_cython(case):
+    compared, differences = disagreements(case, ask_cython)
+    assert differences == []
+    assert compared or case.name == "declarations-only"
 
 
 @pytest.mark.parametrize(

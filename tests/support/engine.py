@@ -11,17 +11,18 @@ from support import ROOT
 FIXTURES = ROOT / "fixtures"
 
 
-def read_batch(language, sources):
-    return LANGUAGES[language].read("", sources)
+def read_batch(language, sources, dialect=""):
+    return LANGUAGES[language].read(dialect, sources)
 
 
-def read_sources(language, sources):
-    return list(map(decode, read_batch(language, sources)))
+def read_sources(language, sources, dialect=""):
+    return list(map(decode, read_batch(language, sources, dialect)))
 
 
 def facts_of(path, source):
     data = source if isinstance(source, bytes) else dedent(source).lstrip("\n").encode()
-    return read_sources(language_of(path), [data])[0]
+    language = language_of(path)
+    return read_sources(language, [data], LANGUAGES[language].dialect(path))[0]
 
 
 def project_of(sources):

@@ -45,7 +45,10 @@ class Language:
 
     def dialect(self, path: str) -> str:
         """What the front end must know of a file besides its bytes. lizard goes by extensions."""
-        return "" if self.has_classes else path.rpartition(".")[2].lower()
+        extension = path.rpartition(".")[2].lower()
+        if extension in _CYTHON.split():
+            return "cython"
+        return "" if self.has_classes else extension
 
     def read(self, dialect: str, sources: list[bytes]) -> list[bytes]:
         """Each source's encoded facts. These never depend on the other sources."""
@@ -63,9 +66,10 @@ class Language:
 
 
 _CPP = "h hh hp hpp hxx h++ c cc cp cpp cxx c++ icc inl ipp tcc tpp txx cppm ixx cu cuh"
+_CYTHON = "pyx pxd pxi"
 _LANGUAGES = (
     Language("cpp", _CPP, package="cpp"),
-    Language("python", "py pyw", "# {}", ("python3",), package="python"),
+    Language("python", f"py pyw {_CYTHON}", "# {}", ("python3", "cython"), package="python"),
     Language("java", "java"),
     Language("csharp", "cs", spellings=("c#",)),
     Language("javascript", "js cjs mjs jsx", spellings=("node",)),

@@ -12,6 +12,7 @@ IGNORE_MARKER = r"faultrank: ?ignore\b"
 STOPPED = "lizard stopped"  # opens a problem that another run may not have
 EMPTIED_STRING = '"…"'
 UNKNOWN_BASE = "?"  # a base that is computed, not named
+CIMPORT, INCLUDE = "cimport ", "include "  # open those of Cython's `imports` that are not plain
 
 
 class Count(IntEnum):

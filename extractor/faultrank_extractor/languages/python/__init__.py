@@ -1,1 +1,1 @@
-"""Python 2.7 to 3.14: the token front end, and linking."""
+"""Python 2.7 to 3.15, and Cython: the token front end, and linking."""

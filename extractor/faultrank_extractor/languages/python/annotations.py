@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from faultrank_extractor.languages.python.layout import Layout
+from faultrank_extractor.languages.python.syntax import next_outside
 from faultrank_extractor.model.arrays import Ints, distinct
 from faultrank_extractor.tokens.stream import NAMES, STRING, Tokens
 from faultrank_extractor.tokens.structure import Units
@@ -33,6 +35,7 @@ def record_quoted_names(
 class _Reader:
     def __init__(self, tokens: Tokens, partner: Ints) -> None:
         self._tokens, self._shape, self._partner = tokens, tokens.shape, partner.data
+        self._next = partial(next_outside, self._shape, self._partner)
 
     def strings_in_annotations(self, at: int, stop: int) -> Iterator[int]:
         """Go through a signature or an annotated assignment."""
@@ -46,12 +49,6 @@ class _Reader:
                 at = self._next(at, stop, b",)")
             else:
                 at += 1
-
-    def _next(self, at: int, stop: int, kinds: bytes) -> int:
-        """The next token of these kinds that is in no further bracket."""
-        while at < stop and self._shape[at] not in kinds:
-            at = max(at, self._partner[at]) + 1
-        return min(at, stop)
 
     def _strings_in_type(self, at: int, stop: int) -> Iterator[int]:
         """Not a `Literal`'s values, nor what `Annotated` adds to its type."""

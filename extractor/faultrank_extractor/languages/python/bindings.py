@@ -6,11 +6,13 @@ import numpy as np
 
 from faultrank_extractor.languages.python.layout import Layout
 from faultrank_extractor.model.arrays import Ints
-from faultrank_extractor.model.facts import Alias, FileFacts
+from faultrank_extractor.model.facts import CIMPORT, Alias, FileFacts
+from faultrank_extractor.model.vocabulary import symbols_of
 from faultrank_extractor.tokens.stream import NAMES, Tokens
 from faultrank_extractor.tokens.structure import Units
 
-_IMPORT = re.compile(rb"(?:F([._nM]+))?I")
+_CIMPORT = symbols_of(["cimport"]).item()
+_IMPORT = re.compile(rb"n?(?:F([._nM]+))?I")
 _IMPORTED = re.compile(rb"([nM](?:\.[nM])*|\*)(?:A([nM]))?")
 # `Base = models.Model`, perhaps with an annotation or a subscript.
 _RENAMING = re.compile(rb"[nM](?::[nM.,\[\]]+)?=([nM](?:\.[nM])*)(?:\[[^=]*\])?;?")
@@ -24,7 +26,8 @@ def record_bindings(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints)
     may_rename[units.parent[units.is_class]] = True
     renames = tokens.at(firsts, NAMES) & tokens.at(firsts + 1, "=:") & tokens.at(firsts + 2, NAMES)
     renames &= tokens.at(lasts, NAMES + "];") & may_rename[unit_of[firsts]]
-    chosen = tokens.at(firsts, "IF") | renames
+    is_lazy = tokens.at(firsts + 1, "IF") & (firsts < lasts)
+    chosen = tokens.at(firsts, "IF") | is_lazy | renames
     firsts, lasts = firsts[chosen], lasts[chosen]
     unit = unit_of[firsts]
     above = np.searchsorted(units.first, firsts) - 1 - units.top[unit]
@@ -53,11 +56,12 @@ def _record_import(
 ) -> list[int]:
     module = _dotted(tokens, *opening.span(1)) if opening[1] else ""
     prefix = module if not module or module.endswith(".") else module + "."
+    manner = CIMPORT if tokens.symbol.item(opening.end() - 1) == _CIMPORT else ""
     bound = []
     for imported in _IMPORTED.finditer(tokens.shape, opening.end(), stop):
         name = _dotted(tokens, *imported.span(1))
         target = prefix + name
-        facts.imports.append(target)
+        facts.imports.append(manner + target)
         name_token = imported.start(2) if imported[2] else imported.start()
         name = tokens.word(name_token) if imported[2] else name.partition(".")[0]
         if name == "*":

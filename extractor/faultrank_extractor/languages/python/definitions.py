@@ -6,14 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from faultrank_extractor.languages.python.layout import Layout
+from faultrank_extractor.languages.python.syntax import DOTTED_NAME
 from faultrank_extractor.model.arrays import Ints
 from faultrank_extractor.model.facts import UNKNOWN_BASE, ClassFacts, FileFacts, FunctionFacts
 from faultrank_extractor.tokens.stream import NAMES, Tokens
 from faultrank_extractor.tokens.structure import UnitList
 
-_DOTTED_NAME = re.compile(rb"[nM](?:\.[nM])*")
 # Innermost brackets and a lambda's parameters, whose commas part no parameters of ours.
 _INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^L:()\[\]{}]*:")
+_RECEIVERS = b"n", b"M", b"Tn"
 _NO_RECEIVER = -1
 
 
@@ -91,7 +92,7 @@ class Definitions:
         bases = []
         at = opening + 1
         while at < closing:
-            dotted = _DOTTED_NAME.match(shape, at)
+            dotted = DOTTED_NAME.match(shape, at)
             after = dotted.end() if dotted else at
             name = ".".join([self._word(word) for word in range(at, after, 2)])
             if name.endswith("with_metaclass") and shape[after] == ord("("):
@@ -111,7 +112,7 @@ class Definitions:
         name = self._word(name_token)
         opening, closing = self._parentheses(name_token) or (name_token, name_token + 1)
         shape = self._tokens.shape[opening + 1 : closing]
-        has_receiver = owner is not None and not is_static and shape[:1] in (b"n", b"M")
+        has_receiver = owner is not None and not is_static and shape.startswith(_RECEIVERS)
         if owner:
             is_public = name[0] != "_" or (name[:2] == name[-2:] == "__")
             (owner.public_methods if is_public else owner.other_methods).append(name)
@@ -121,7 +122,7 @@ class Definitions:
         facts = FunctionFacts(unit, name, written, count, 0, "", owner is not None)
         if '"' in written or "'" in written:
             facts.public_parameters = self._tokens.without_strings(opening + 1, closing)
-        return facts, opening + 1 if has_receiver else _NO_RECEIVER
+        return facts, opening + 1 + (shape[0] == ord("T")) if has_receiver else _NO_RECEIVER
 
 
 @lru_cache(maxsize=1 << 14)

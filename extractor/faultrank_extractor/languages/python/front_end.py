@@ -1,13 +1,16 @@
 """The Python front end: from a batch's text to its structure."""
 
-from importlib.util import decode_source
+from functools import partial
 
 import numpy as np
 
 from faultrank_extractor.languages.python import bodies
 from faultrank_extractor.languages.python.annotations import record_quoted_names
 from faultrank_extractor.languages.python.bindings import record_bindings
+from faultrank_extractor.languages.python.cython import Declarations
 from faultrank_extractor.languages.python.definitions import Definitions
+from faultrank_extractor.languages.python.encoding import decode
+from faultrank_extractor.languages.python.keywords import mend_keywords
 from faultrank_extractor.languages.python.layout import Layout
 from faultrank_extractor.languages.python.listings import name_slots, record_exports
 from faultrank_extractor.languages.python.mentions import Mentions
@@ -22,12 +25,12 @@ from faultrank_extractor.tokens.brackets import pair_brackets
 from faultrank_extractor.tokens.front_end import FrontEnd
 from faultrank_extractor.tokens.structure import Structure
 
-decode = decode_source
 
-
-def find_structure(batch: Batch) -> Structure:
+def find_structure(batch: Batch, is_cython: bool = False) -> Structure:
     scan = Scan(batch)
-    tokens, partner = pair_brackets(tokenize(batch, scan), braces_are_blocks=False)
+    tokens, partner = pair_brackets(mend_keywords(tokenize(batch, scan)), braces_are_blocks=False)
+    if declarations := is_cython and Declarations(tokens, partner, scan):
+        tokens, partner = pair_brackets(declarations.tokens, braces_are_blocks=False)
     layout = Layout(tokens, partner, scan)
     targets = Targets(tokens, partner, layout)
     defined = Definitions(tokens, partner, layout)
@@ -35,7 +38,7 @@ def find_structure(batch: Batch) -> Structure:
     unit_of = units.innermost()
 
     bound = record_bindings(tokens, layout, units, unit_of)
-    mentions = Mentions(tokens, units, unit_of, ints(bound + defined.class_names))
+    mentions = Mentions(tokens, units, unit_of, ints(bound + defined.class_names), is_cython)
     mentions.record_hiding(partner, layout, targets)
     record_quoted_names(tokens, partner, layout, units, unit_of)
     record_exports(tokens, layout, units, unit_of)
@@ -43,6 +46,8 @@ def find_structure(batch: Batch) -> Structure:
     bare = mentions.bare()
     roles[bare[roles[bare] != FIELD]] |= BARE
     roles[name_slots(tokens, layout, units, unit_of)] = FIELD
+    if declarations:
+        declarations.record(units, unit_of, roles)
 
     is_docstring = layout.docstrings()
     in_docstring = covered(
@@ -66,4 +71,6 @@ def find_structure(batch: Batch) -> Structure:
     )
 
 
-read_batch = FrontEnd(decode, find_structure).read_batch
+def read_batch(dialect: str, sources: list[bytes]) -> list[bytes]:
+    front_end = FrontEnd(decode, partial(find_structure, is_cython=dialect == "cython"))
+    return front_end.read_batch(dialect, sources)

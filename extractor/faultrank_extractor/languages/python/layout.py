@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultrank_extractor.languages.python.scanner import Scan
-from faultrank_extractor.model.arrays import Flags, Ints, covered, distinct, ints
+from faultrank_extractor.model.arrays import Flags, Ints, are_among, covered, distinct, ints
 from faultrank_extractor.model.limits import MAX_NESTING, LimitError
 from faultrank_extractor.model.vocabulary import symbols_of
 from faultrank_extractor.tokens.brackets import OPENERS
@@ -24,7 +24,7 @@ class Layout:
         joined = self.formatted_lines.copy()
         joined[np.searchsorted(line_starts, ints(scan.joined))] = True
         # Tokens: the first of each logical line. The edges of files count as unindented lines.
-        self.lines, self.indents = self._logical_lines(joined)
+        self.lines, self.indents = self._logical_lines(joined, scan.margins)
         self.line_lasts = np.append(self.lines[1:], len(tokens)) - 1
         self.cases = self._cases()
 
@@ -71,7 +71,7 @@ class Layout:
             lasts[heads] = self.lines[following] - 1
         return lasts
 
-    def _logical_lines(self, joined: Flags) -> tuple[Ints, Ints]:
+    def _logical_lines(self, joined: Flags, margins: dict[int, bytes]) -> tuple[Ints, Ints]:
         tokens, batch = self._tokens, self._tokens.batch
         first = np.searchsorted(tokens.start, batch.line_starts)
         is_last_to_reach = np.diff(first, append=len(tokens)) > 0
@@ -89,8 +89,10 @@ class Layout:
             irregular |= np.searchsorted(odd, line_start) < np.searchsorted(
                 odd, tokens.start[first]
             )
-        for line in np.flatnonzero(irregular & (indents > 0)).tolist():
-            margin = batch.text[line_start[line] : line_start[line] + indents[line]]
+        irregular = irregular & (indents > 0) | are_among(line_start, ints(list(margins)))
+        for line in np.flatnonzero(irregular).tolist():
+            start = line_start[line]
+            margin = margins.get(start) or batch.text[start : start + indents[line]]
             indents[line] = len(margin.rstrip(b"rbuftRBUFT").rpartition(b"\f")[2].expandtabs())
         return first, indents
 

@@ -13,13 +13,18 @@ from faultrank_extractor.tokens.structure import Units, qualified_names
 
 
 class Mentions:
-    """Only a name that its file imports or defines can lead to a class; after `import *`, any."""
+    """Only a name that its file imports or defines can lead to a class; after `import *`, any.
 
-    def __init__(self, tokens: Tokens, units: Units, unit_of: Ints, bound: Ints) -> None:
+    So can any in Cython, where other files bind names too.
+    """
+
+    def __init__(
+        self, tokens: Tokens, units: Units, unit_of: Ints, bound: Ints, is_cython: bool
+    ) -> None:
         self._tokens, self._units, self._unit_of = tokens, units, unit_of
         names = np.flatnonzero(tokens.are(NAMES) & ~np.roll(tokens.are("."), 1))
         top, bound_top = units.top.take(unit_of.take(names)), units.top[unit_of[bound]]
-        imports_all = np.zeros(len(units), dtype=np.bool_)
+        imports_all = np.full(len(units), is_cython)
         imports_all[bound_top[tokens.at(bound, "*")]] = True
         is_bound = are_among(self._keys(top, names), self._keys(bound_top, bound))
         self._names = names.compress(is_bound | imports_all.take(top))
@@ -38,11 +43,11 @@ class Mentions:
     def record_hiding(self, partner: Ints, layout: Layout, targets: Targets) -> None:
         """Give each variable, parameter and function that has such a name an empty alias."""
         tokens, units, names = self._tokens, self._units, self._names
-        names = names[tokens.at(names + 1, "=W,:)]N") | tokens.at(names - 1, "dg,:-[+=")]
+        names = names[tokens.at(names + 1, "=W,:)]N") | tokens.at(names - 1, "dg,:-[+=T")]
         keyword = layout.statements[layout.statement_of(names)]
         keyword += tokens.at(keyword, "a")
         is_function, in_signature = tokens.at(names - 1, "d"), tokens.at(keyword, "d")
-        is_parameter = in_signature & tokens.at(names - 1, "(,*") & tokens.at(names + 1, ",:=)")
+        is_parameter = in_signature & tokens.at(names - 1, "(,*T") & tokens.at(names + 1, ",:=)")
         is_parameter[is_parameter] = self._are_parameters(
             partner, layout, names[is_parameter], keyword[is_parameter]
         )
@@ -72,7 +77,7 @@ class Mentions:
         return found
 
     def _binds_in_place(self, names: Ints) -> Flags:
-        """The variables of `:=`, lambdas and comprehensions."""
+        """The variables of `:=`, lambdas, comprehensions and C declarations."""
         at = self._tokens.at
         is_second = at(names - 1, ",") & at(names - 3, "fL") & at(names + 1, ",:N")
-        return at(names + 1, "W") | at(names - 1, "fL") | is_second
+        return at(names + 1, "W") | at(names - 1, "fLT") | is_second

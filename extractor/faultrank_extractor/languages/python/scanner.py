@@ -44,6 +44,7 @@ class Scan(Spans):
     def __init__(self, batch: Batch) -> None:
         super().__init__()
         self.joined: list[int] = []  # where a line starts after a backslash
+        self.margins: dict[int, bytes] = {}  # the indentation that a lone backslash hands down
         self.formatted: list[int] = []  # f-strings of several lines: start, end, start, end...
         self._batch, self._fields = batch, 0
         for _, start, self._stop in batch.files():
@@ -70,12 +71,20 @@ class Scan(Spans):
         if found in (_COMMENT, _UNCLOSED, _BACKSLASH):
             self.skipped += match.span(found)
         if found == _BACKSLASH:
-            self.joined.append(match.end())
+            self._join(*match.span(found))
         if found == _UNCLOSED:
             self._batch.report(match.start(found), "unclosed string")
         if found == _STRING:
             self.strings += match.span(found)
         return match.end()
+
+    def _join(self, backslash: int, following: int) -> None:
+        line = self._batch.text.rfind(b"\n", 0, backslash) + 1
+        margin = self._batch.text[line:backslash]
+        if margin.strip() or self.joined[-1:] == [line]:
+            self.joined.append(following)
+        elif margin := self.margins.pop(line, margin):
+            self.margins[following] = margin
 
     def _formatted(self, opening: int, at: int, depth: int) -> int:
         """Its first stretch of text stands for the whole string."""

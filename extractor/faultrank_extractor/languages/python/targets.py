@@ -29,7 +29,7 @@ class Targets:
         in_loop_head = tokens.at(keyword, "f") & (previous < start)
         is_before_sign = np.where(in_loop_head, tokens.at(sign, "N"), tokens.at(sign, "=%"))
         is_before_sign &= (sign <= end) & ((previous < start) | ~tokens.at(previous, "L"))
-        stands_alone = (first == start) | tokens.at(first - 1, ",=([*f")
+        stands_alone = (first == start) | tokens.at(first - 1, ",=([*fT")
         stands_alone &= tokens.at(last + 1, ",=%)]N") & ~lie_within(first, *self._arguments)
         is_named_by_as = tokens.at(first - 1, "A") & tokens.at(last + 1, ",:)")
         is_named_by_as &= tokens.at(keyword, "bx")
