@@ -45,10 +45,14 @@ def fit_consensus(X: Floats, voters: list[Model], size: int | None) -> FittedCon
 def _places(
     X: Floats, voters: list[Model], size: int | None, place: Callable[[Keys], Keys]
 ) -> Keys:
-    # Complex numbers sort by their real part and then their imaginary one, which breaks the ties.
-    ties = 1j * (np.sum([place(column) for column in X.T], axis=0) if size is None else X[:, size])
-    votes = np.sum([place(voter.scores(X) + ties) for voter in voters], axis=0)
-    return place(votes + ties)
+    ties = np.sum([place(column) for column in X.T], axis=0) if size is None else X[:, size]
+    votes = np.sum([place(_with_ties(voter.scores(X), ties)) for voter in voters], axis=0)
+    return place(_with_ties(votes, ties))
+
+
+def _with_ties(scores: Keys, ties: Keys) -> Keys:
+    """Records that sort by score, and where that is equal by the tie breaker."""
+    return np.rec.fromarrays([scores, ties], dtype=[("score", float), ("tie", float)])
 
 
 def _place(keys: Keys, ordered: Keys) -> Keys:
