@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from faultrank.api.study import compare as compare
     from faultrank.api.study import evaluate as evaluate
     from faultrank.api.study import predict as predict
+    from faultrank.api.study import separability as separability
     from faultrank.features.backtest.model import Backtest as Backtest
     from faultrank.features.explain import Explanation as Explanation
     from faultrank.features.report.model import Report as Report
@@ -39,6 +40,7 @@ _MODULE_OF = {
     "compare": "faultrank.api.study",
     "evaluate": "faultrank.api.study",
     "predict": "faultrank.api.study",
+    "separability": "faultrank.api.study",
     "SourceWarning": "faultrank.api.results",
     "check": "faultrank.api.source",
     "explain": "faultrank.api.source",

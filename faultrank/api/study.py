@@ -1,4 +1,4 @@
-"""`faultrank.predict`, `faultrank.evaluate` and `faultrank.compare`."""
+"""`faultrank.predict`, `faultrank.evaluate`, `faultrank.compare` and `faultrank.separability`."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from faultrank.study.evaluation.datasets import load_datasets
-from faultrank.study.evaluation.results import compare_methods, evaluate_methods
+from faultrank.study.evaluation.results import compare_methods, evaluate_tables
 from faultrank.study.evaluation.variants import choose_variants
-from faultrank.study.tables.prediction import rank_table
+from faultrank.study.prediction import rank_table
+from faultrank.study.separability import project_table
 from faultrank.study.tables.reading import Source
 from faultrank.study.tables.roles import Choices
 from faultrank_predictor.statistics.comparison import Comparison
@@ -33,9 +33,9 @@ def predict(
     ranked = rank_table(table, _choices(columns), predictor, cutoff, classifier, train)
     result = pd.DataFrame(ranked.columns())
     if isinstance(table, pd.DataFrame):
-        result.index = table.index[: len(result)]
+        result.index = table.index[[row - 1 for row in ranked.table.sheet.lines]]
         result = result.drop(columns=[name for name in result if name in table.index.names])
-    result.attrs["notes"] = ranked.table.describe() + ranked.notes
+    result.attrs["notes"] = ranked.notes
     return result
 
 
@@ -56,15 +56,21 @@ def evaluate(
         tables = [tables]
     variants = choose_variants(_listed(methods), _listed(cutoffs), _listed(classifiers))
     named = tables.items() if isinstance(tables, Mapping) else [(None, table) for table in tables]
-    datasets, notes = load_datasets(list(named), _choices(columns))
-    results = evaluate_methods(datasets, variants, folds, repeats, min_kappa, jobs)
-    results.attrs["notes"] = notes + results.attrs["notes"]
-    return results
+    choices = _choices(columns)
+    return evaluate_tables(list(named), choices, variants, folds, repeats, min_kappa, jobs)
 
 
 def compare(results: pd.DataFrame, measure: str = "auc") -> Comparison:
     """Tests whether the methods in a result of `evaluate` differ on `measure`."""
     return compare_methods(results, measure)
+
+
+def separability(table: Source, *, folds: int = FOLDS, **columns: Any) -> pd.DataFrame:
+    """Each labelled row's held-out projections. `attrs["summary"]` has the AUC of each."""
+    projected = project_table(table, _choices(columns), folds)
+    result = pd.DataFrame(projected.rows())
+    result.attrs.update(summary=projected.summary(), notes=projected.notes)
+    return result
 
 
 def _choices(columns: dict[str, Any]) -> Choices:

@@ -1,7 +1,6 @@
 """`faultrank evaluate`: compare methods on labelled tables."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,9 +9,8 @@ from faultrank.commands.options.study import refuse_overwriting, split_commas, t
 from faultrank.output import files
 from faultrank.output.terminal import note
 from faultrank.render.columns import write_table
-from faultrank.render.evaluation import TITLES, summary_lines, tests_as_data
-from faultrank.study.evaluation.datasets import load_datasets
-from faultrank.study.evaluation.results import comparable, compare_methods, evaluate_methods
+from faultrank.render.evaluation import TITLES, result_columns, summary_lines, tests_as_data
+from faultrank.study.evaluation.results import compare_methods, evaluate_tables
 from faultrank.study.evaluation.variants import choose_variants
 from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
 from faultrank.study.tables.roles import Choices
@@ -21,10 +19,10 @@ from faultrank_predictor.measures import MEASURES
 from faultrank_predictor.methods import PREDICTORS
 from faultrank_predictor.supervised import FOLDS
 
-if TYPE_CHECKING:
-    from faultrank_predictor.statistics.comparison import Comparison
-
-_METHODS = f"Without labels: {', '.join(PREDICTORS)}.\n\nCross-validated: {', '.join(SUPERVISED)}."
+_METHODS = (
+    f"Without labels: {', '.join(PREDICTORS)}.\n\nCross-validated: {', '.join(SUPERVISED)}.\n\n"
+    "From a back-test's export: default (the order of rank), activity."
+)
 
 
 @click.command("evaluate", epilog=_METHODS)
@@ -36,7 +34,7 @@ _METHODS = f"Without labels: {', '.join(PREDICTORS)}.\n\nCross-validated: {', '.
     default=["unsupervised"],
     metavar="NAMES",
     help="Names from below, or unsupervised (the default), supervised or all. "
-    "size and flag-all are always added.",
+    "size and flag-all always stand beside them.",
 )
 @click.option(
     "--cutoff",
@@ -103,34 +101,19 @@ def command(
     if plots:
         require_plotting()
     variants = choose_variants(*map(split_commas, (methods, cutoff, classifier)))
-    datasets, notes = load_datasets([(None, table) for table in tables], choices)
-    if (plots or statistics) and len(datasets) < 2:
-        raise click.UsageError("--plots and --statistics compare methods over two or more tables")
-    note(*notes)
-    results = evaluate_methods(datasets, variants, folds, repeats, min_kappa, jobs)
+    sources = [(None, table) for table in tables]
+    results = evaluate_tables(sources, choices, variants, folds, repeats, min_kappa, jobs)
+    tests = compare_methods(results, measure) if statistics or plots else None
     note(*results.attrs["notes"])
-
     if output_format == "table":
-        can_test = min(comparable(results, measure).shape) >= 2
-        tests = compare_methods(results, measure) if can_test else None
-        files.write_lines(summary_lines(results, measure, tests), output)
+        files.write_lines(summary_lines(results, measure), output)
     else:
-        cutoffs = [int(cutoff) or None for cutoff in results["cutoff"].fillna(0)]
-        columns = {name: results[name].to_numpy() for name in results.columns}
-        write_table({**columns, "cutoff": cutoffs}, output_format, output)
-    if statistics:
-        data = tests_as_data(compare_methods(results, measure), measure)
-        files.write_record(data, statistics)
-    if plots:
-        _draw(compare_methods(results, measure), measure, plots, plot_format)
+        write_table(result_columns(results), output_format, output)
+        note(*tests.cautions if tests else ())
+    if tests and statistics:
+        files.write_record(tests_as_data(tests, measure), statistics)
+    if tests and plots:
+        from faultrank.study.plots.comparison import draw_comparison
 
-
-def _draw(tests: "Comparison", measure: str, folder: Path, plot_format: str) -> None:
-    from faultrank.study.plots.comparison import draw_comparison
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise click.UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
-    for path in draw_comparison(tests, TITLES[measure], folder, plot_format):
-        note(f"drew {path}")
+        for path in draw_comparison(tests, TITLES[measure], plots, plot_format):
+            note(f"drew {path}")

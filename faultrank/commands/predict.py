@@ -1,11 +1,8 @@
 """`faultrank predict`: rank the rows of any metric table."""
 
 from pathlib import Path
-from typing import Any
 
 import click
-import numpy as np
-from numpy.typing import NDArray
 
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.study import refuse_overwriting, table_options
@@ -13,8 +10,7 @@ from faultrank.output.formats import DATA_FORMATS
 from faultrank.output.terminal import note
 from faultrank.render.columns import write_table
 from faultrank.study.plots.formats import plot_format
-from faultrank.study.tables.headings import RESULTS
-from faultrank.study.tables.prediction import RankedTable, rank_table
+from faultrank.study.prediction import rank_table
 from faultrank.study.tables.roles import Choices
 from faultrank_predictor.classifiers import CLASSIFIERS, SUPERVISED
 from faultrank_predictor.methods import PREDICTORS
@@ -78,24 +74,10 @@ def command(
     if plot:
         plot_format(plot)
     ranked = rank_table(table, choices, predictor, cutoff, classifier, train)
-    note(*ranked.table.describe(), *ranked.notes)
+    note(*ranked.notes)
     note(f"flagged {ranked.flagged.sum():,} of {len(ranked.flagged):,} rows")
-    write_table(_shown(ranked, top, is_brief=output_format == "table"), output_format, output)
+    write_table(ranked.shown(top, is_brief=output_format == "table"), output_format, output)
     if plot:
         from faultrank.study.plots.powerlaw import draw_power_laws
 
-        draw_power_laws(ranked.table.metric_names, fill_missing(ranked.table.matrix()), plot)
-
-
-def _shown(ranked: RankedTable, top: int | None, is_brief: bool) -> dict[str, NDArray[Any]]:
-    columns, roles = ranked.columns(), ranked.table.roles
-    if is_brief:
-        kept = [column.name for column in (*roles.names, roles.size, roles.label) if column]
-        columns = {name: columns[name] for name in (*kept, *RESULTS)}
-    if not roles.names and (is_brief or top is not None):
-        columns = {"row": np.arange(1, len(ranked.risk) + 1)} | columns
-    if top is None:
-        return columns
-    rows = np.argsort(columns["rank"], kind="stable")
-    rows = rows[columns["rank"][rows] <= top] if top else rows
-    return {name: values[rows] for name, values in columns.items()}
+        draw_power_laws(ranked.table.metric_names, fill_missing(ranked.table.oriented()), plot)

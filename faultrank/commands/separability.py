@@ -9,11 +9,9 @@ from faultrank.commands.options.study import refuse_overwriting, table_options
 from faultrank.output.formats import TABLE_FORMATS
 from faultrank.output.terminal import note
 from faultrank.render.columns import write_table
-from faultrank.study.evaluation.datasets import load_datasets
-from faultrank.study.evaluation.separability import projections, separation
 from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
+from faultrank.study.separability import project_table
 from faultrank.study.tables.roles import Choices
-from faultrank.study.tables.table import about
 from faultrank_predictor.supervised import FOLDS
 
 
@@ -33,17 +31,13 @@ def command(
     refuse_overwriting(output, [table])
     if output_format in PLOT_FORMATS:
         require_plotting()
-    (dataset, *other_releases), notes = load_datasets([(None, table)], choices)
-    if other_releases:
-        raise click.UsageError(f"{table} holds several releases: give a table of one")
-    with about(table):
-        projected = projections(dataset, folds)
-    note(*notes)
+    result = project_table(table, choices, folds)
+    note(*result.notes)
     if output_format == "table":
-        write_table(separation(dataset, projected), output_format, output)
+        write_table(result.summary(), output_format, output)
     elif output_format in TABLE_FORMATS:
-        write_table({"defective": dataset.labels, **projected}, output_format, output)
+        write_table(result.rows(), output_format, output)
     else:
         from faultrank.study.plots.separability import draw_separability
 
-        draw_separability(dataset, projected, output_format, output)
+        draw_separability(result.dataset, result.projected, output_format, output)

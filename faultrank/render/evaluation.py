@@ -10,7 +10,14 @@ import numpy as np
 import pandas as pd
 
 from faultrank.output import terminal
-from faultrank.study.evaluation.results import by_dataset, comparable, mean_measures
+from faultrank.study.evaluation.results import (
+    by_dataset,
+    comparable,
+    compare_methods,
+    mean_measures,
+    tested_scores,
+)
+from faultrank.study.evaluation.variants import RECORDED
 from faultrank_predictor.classifiers import SUPERVISED
 
 if TYPE_CHECKING:
@@ -30,17 +37,22 @@ TITLES = {
 _MOST_SELECTED = 4
 
 
-def summary_lines(results: pd.DataFrame, measure: str, tests: "Comparison | None") -> list[str]:
+def summary_lines(results: pd.DataFrame, measure: str) -> list[str]:
     sections = [_means(results)]
     if results["dataset"].nunique() > 1:
         sections.append(_by_dataset(results, measure))
     if results["selected"].ne("").any():
         sections.append(_selections(results))
-    if tests:
-        sections.append(_tests(tests, measure))
+    if min(tested_scores(results, measure).shape) >= 2:
+        sections.append(_tests(results, measure))
     if results["note"].ne("").any():
         sections.append(_notes(results))
     return [line for section in sections for line in (*section, "")][:-1]
+
+
+def result_columns(results: pd.DataFrame) -> dict[str, Any]:
+    cutoffs = [int(cutoff) or None for cutoff in results["cutoff"].fillna(0)]
+    return {name: results[name].to_numpy() for name in results.columns} | {"cutoff": cutoffs}
 
 
 def tests_as_data(tests: "Comparison", measure: str) -> dict[str, Any]:
@@ -67,6 +79,8 @@ def tests_as_data(tests: "Comparison", measure: str) -> dict[str, Any]:
             | {name: float(getattr(tests, name)[a, b]) for name in matrices}
             for a, b in combinations(range(len(tests.methods)), 2)
         ],
+        "wilcoxon_p": tests.wilcoxon_p,
+        "cautions": tests.cautions,
     }
 
 
@@ -82,8 +96,9 @@ def _means(results: pd.DataFrame) -> Iterator[str]:
     yield terminal.dim(
         "recall@20% is the share of defective rows within the riskiest 20% of lines."
     )
-    if results["predictor"].eq("consensus").any():
-        yield terminal.dim("consensus flags a tenth of the rows and most others half: compare AUC.")
+    if few := [name for name in ("consensus", *RECORDED) if name in results["predictor"].values]:
+        who = f"{', '.join(few)} {'flag' if few[1:] else 'flags'}"
+        yield terminal.dim(f"{who} a tenth of the rows and most others half: compare AUC.")
     if results["predictor"].isin(SUPERVISED).any():
         yield terminal.dim("Methods that learn from labels are measured on held-out folds.")
 
@@ -115,15 +130,36 @@ def _selections(results: pd.DataFrame) -> Iterator[str]:
     yield from terminal.align(rows)
 
 
-def _tests(tests: "Comparison", measure: str) -> Iterator[str]:
+def _tests(results: pd.DataFrame, measure: str) -> Iterator[str]:
+    tests = compare_methods(results, measure)
     yield terminal.heading(f"Differences in {TITLES[measure]} over {len(tests.scores)} tables")
+    yield from _many_methods(tests) if tests.wilcoxon_p is None else _two_methods(tests)
+    beside = by_dataset(results, measure).loc[tested_scores(results, measure).index]
+    beside = beside.drop(columns=list(tests.methods)).dropna(axis="columns")
+    if means := [f"{method} {mean:.3f}" for method, mean in beside.mean().items()]:
+        yield f"Baselines, outside the test: {', '.join(means)}"
+    for caution in tests.cautions:
+        yield from textwrap.wrap(terminal.safe(caution), terminal.LINE_WIDTH)
+
+
+def _two_methods(tests: "Comparison") -> Iterator[str]:
+    yield f"Wilcoxon signed-rank test, paired by table: p = {tests.wilcoxon_p:.3g}"
+    columns = {
+        "mean": _fixed(tests.scores.mean(axis=0)),
+        "mean rank": [f"{rank:.2f}" for rank in tests.mean_ranks],
+    }
+    yield from _grid("method", list(tests.methods), columns)
+
+
+def _many_methods(tests: "Comparison") -> Iterator[str]:
     yield (
         f"Friedman chi-square {tests.friedman_chi2:.3f} (p = {tests.friedman_p:.3g}); "
         f"Iman-Davenport F {tests.iman_davenport_f:.3f} (p = {tests.iman_davenport_p:.3g})"
     )
     yield f"Nemenyi's critical difference in mean rank, at 0.05: {tests.critical_difference:.3f}"
-    baseline = "size" if "size" in tests.methods else "flag-all"
-    against, order = tests.methods.index(baseline), np.argsort(tests.mean_ranks, kind="stable")
+    order = np.argsort(tests.mean_ranks, kind="stable")
+    against = tests.methods.index("size") if "size" in tests.methods else order[0]
+    baseline = tests.methods[against]
     p_values = {
         "Nemenyi": tests.p_nemenyi,
         tests.correction: tests.p_corrected,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from faultrank_predictor.arrays import Flags, Floats
-from faultrank_predictor.errors import TrainingError
+from faultrank_predictor.errors import TableError, TrainingError
 from faultrank_predictor.missing import fill_missing
 from faultrank_predictor.model import Learner
 
@@ -48,3 +48,8 @@ def held_out(
         for train, test in splits:
             scores[test], flags[test] = train_and_score(learner, X[train], labels[train], X[test])
         yield scores, flags
+
+
+def check_folds(folds: int) -> None:
+    if folds < 2:
+        raise TableError(f"cross-validation needs at least 2 folds, not {folds}")

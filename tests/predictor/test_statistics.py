@@ -85,7 +85,8 @@ def test_holm_by_hand():
 
 def test_a_method_that_always_wins():
     tests = compared(np.array([[9.0, 1], [8, 2], [7, 3]]))
-    assert (tests.iman_davenport_f, tests.iman_davenport_p) == (np.inf, 0)
+    assert (tests.iman_davenport_f, tests.iman_davenport_p) == pytest.approx((np.inf, 1 / 4))
+    assert tests.wilcoxon_p == tests.p_corrected[0, 1] == 2 / 8  # all of three signs alike
     assert tests.p_mann_whitney[0, 1] == pytest.approx(2 / 20)  # the two extremes of 6 choose 3
 
 

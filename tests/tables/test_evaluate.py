@@ -3,9 +3,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import wilcoxon
 from sklearn.metrics import f1_score, roc_auc_score
 
 import faultrank
+from faultrank.study.tables.table import load_table
 from support.tables import sample_frame, saved
 
 FRAMES = {name: sample_frame(seed=seed) for seed, name in enumerate(["ant", "bee", "cow"])}
@@ -82,9 +84,12 @@ def test_each_release_of_our_own_table_is_a_dataset(project):
 
 def test_statistics_and_plots_are_written(cli, tables, tmp_path):
     options = ["--statistics", tmp_path / "tests.json", "--plots", tmp_path / "plots"]
-    assert cli("evaluate", *tables, "--methods", "cla", "--measure", "f1", *options).code == 0
+    assert (
+        cli("evaluate", *tables, "--methods", "cla,clami,size", "--measure", "f1", *options).code
+        == 0
+    )
     written = json.loads((tmp_path / "tests.json").read_text())
-    tests = faultrank.compare(faultrank.evaluate(tables, "cla"), "f1")
+    tests = faultrank.compare(faultrank.evaluate(tables, ["cla", "clami", "size"]), "f1")
     assert written["friedman"]["chi2"] == tests.friedman_chi2
     assert [pair["p_corrected"] for pair in written["pairs"]][:2] == tests.p_corrected[
         0, 1:
@@ -93,6 +98,69 @@ def test_statistics_and_plots_are_written(cli, tables, tmp_path):
     assert pictures == dict.fromkeys(
         ["critical-difference", "bergmann-hommel", "scott-knott"], b"PNG"
     )
+
+
+def test_a_baseline_that_was_not_asked_for_is_in_no_test(cli, tmp_path):
+    paths = [saved(tmp_path, sample_frame(seed=seed), f"t{seed}.csv") for seed in range(8)]
+    results = faultrank.evaluate(paths, ["clami", "cla"])
+    auc = results.pivot(index="dataset", columns="method", values="auc")
+    tests = faultrank.compare(results)
+    assert tests.methods == ("clami", "cla")
+    assert tests.wilcoxon_p == pytest.approx(wilcoxon(auc["clami"], auc["cla"]).pvalue)
+    out = cli("evaluate", *paths, "--methods", "clami,cla").out
+    assert f"paired by table: p = {tests.wilcoxon_p:.3g}" in out
+    assert f"outside the test: size {auc['size'].mean():.3f}, flag-all 0.500" in out
+    assert "Friedman" not in out
+
+    three = faultrank.compare(faultrank.evaluate(paths, ["clami", "cla", "size"]))
+    assert three.mean_ranks == pytest.approx((-auc[list(three.methods)]).rank(axis=1).mean())
+    assert three.methods == ("clami", "cla", "size")
+    assert faultrank.compare(faultrank.evaluate(paths, "cla")).methods == ("cla", "size")
+    stored_earlier = results.drop(columns=["baseline", "project"])
+    assert faultrank.compare(stored_earlier).methods == ("clami", "cla", "size")
+
+
+def test_releases_of_one_project_are_known_by_their_file_names_or_their_rows():
+    def cautions(frames):
+        return " ".join(faultrank.compare(faultrank.evaluate(frames, "cla")).cautions)
+
+    a, b, c = (frame.assign(name=name + frame["name"]) for name, frame in FRAMES.items())
+    assert "releases" not in cautions({"pc1": a, "pc2": b})
+    assert "releases of one project (2 of ant)" in cautions({"ant-1.3": a, "ant-1.4": b, "cow": c})
+    assert "releases of one project (2 of old)" in cautions({"old": a, "bee": b, "new": a[9:]})
+
+
+@pytest.fixture
+def export(project):
+    """As a back-test writes it, with an order that is right and an activity that is wrong."""
+    fixes = np.arange(12) % 3 == 0
+    rank = np.argsort(np.argsort(~fixes, kind="stable")) + 1
+    table = faultrank.metrics(project.path).assign(
+        commits=1, activity=rank / 2, rank=rank, risk=0.5, flagged=1 * (rank < 3), reasons="large"
+    )
+    return pd.concat([table.assign(release=tag, fixes=1 * fixes) for tag in ("v1", "v2")])
+
+
+def test_the_orders_in_an_export_are_judged(cli, export, tables, tmp_path):
+    results = faultrank.evaluate(export, ["default", "activity"]).set_index("method")
+    assert results.loc["default", ["auc", "precision", "recall"]].mean().tolist() == [1, 1, 0.5]
+    assert results.loc["activity", "auc"].tolist() == pytest.approx([0, 0])
+    outcome = cli("evaluate", saved(tmp_path, export, "app.csv"), "--methods", "cla")
+    assert "--methods default,activity" in outcome.err
+    assert "The tables are releases of one project (2 of app)" in outcome.out
+    assert "backtest --export" in cli("evaluate", *tables, "--methods", "default").refusal
+    with pytest.raises(faultrank.TableError, match="made with history"):
+        faultrank.evaluate(export.assign(activity=np.nan), "activity")
+
+
+@pytest.mark.parametrize("dropped", [[], ["fixes"], ["wmc"]])
+def test_what_an_export_found_is_neither_metric_nor_label(export, dropped):
+    old = export.drop(columns=dropped)
+    found = ["own_commits", "past_fixes", "authors", "main_share", "chance", "coverage"]
+    new = old.assign(**dict.fromkeys(found, np.arange(24) % 2))
+    before, after = load_table(old), load_table(new)
+    assert after.metric_names == before.metric_names
+    assert getattr(after.roles.label, "name", None) == ("fixes" if "fixes" in old else None)
 
 
 def test_what_cannot_be_evaluated_is_refused(cli, tables, tmp_path):

@@ -38,6 +38,7 @@ SAVED_OTHER_WAYS = {
     "aligned": FRAME.to_string(index=False),
     "byte-order mark": CSV.encode("utf-8-sig"),
     "utf-16": CSV.encode("utf-16"),
+    "utf-32": CSV.encode("utf-32"),
     "utf-16 with no mark": CSV.encode("utf-16-le"),
     "windows-1252": CSV.encode("cp1252"),
     "crlf": CSV.replace("\n", "\r\n"),

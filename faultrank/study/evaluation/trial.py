@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from faultrank.study.evaluation.datasets import Dataset
-from faultrank.study.evaluation.variants import Variant
+from faultrank.study.evaluation.variants import RECORDED, Variant
 from faultrank_predictor.classifiers import SUPERVISED, learner_for
 from faultrank_predictor.errors import TrainingError
 from faultrank_predictor.measures import MEASURES, measure
@@ -29,6 +29,10 @@ def run_trial(dataset: Dataset, variant: Variant, folds: int, repeats: int | Non
         return Trial(measure(labels, np.zeros(len(labels)), np.ones_like(labels), size))
     if variant.predictor == "size" and size is None:
         return Trial({}, note="no column is lines of code: name one with --size")
+    if variant.predictor in dataset.orders:
+        return Trial(measure(labels, *dataset.orders[variant.predictor], size))
+    if variant.predictor in RECORDED:
+        return Trial({}, note=f"{variant.predictor} needs {RECORDED[variant.predictor]}")
     if variant.predictor in SUPERVISED:
         return _cross_validate(dataset, variant.predictor, folds, repeats)
     prediction = predict(

@@ -10,6 +10,11 @@ from faultrank_predictor.methods import CLASSIFIER_PREDICTORS, CUTOFF_PREDICTORS
 from faultrank_predictor.thresholds import CUTOFFS
 
 BASELINES = ("size", "flag-all")
+# The orders that `backtest --export` records, and what a table must have for each.
+RECORDED = {
+    "default": "the columns rank, flagged and reasons of `backtest --export`",
+    "activity": "the activity column of `backtest --export`, made with history",
+}
 # KDC, and the classifiers that its authors compare it with.
 _SUPERVISED_GROUP = (
     *("kdc", "kdc-midpoint", "ldc", "tree", "naive-bayes", "random-forest", "adaboost", "smote"),
@@ -29,13 +34,17 @@ class Variant:
     predictor: str
     cutoff: int | None = None
     classifier: str | None = None
+    is_baseline: bool = False
+    """Added beside the methods that were asked for."""
 
 
 def choose_variants(
     methods: list[str], cutoffs: list[str], classifiers: list[str]
 ) -> list[Variant]:
     """The baselines are always there, last."""
-    predictors = _expand("method", methods, (*PREDICTORS, *SUPERVISED, "flag-all"), _GROUPS)
+    predictors = _expand(
+        "method", methods, (*PREDICTORS, *SUPERVISED, *RECORDED, "flag-all"), _GROUPS
+    )
     every_cutoff = list(map(str, CUTOFFS))
     cutoffs = _expand("cutoff", cutoffs, every_cutoff, {"all": every_cutoff})
     classifiers = _expand("classifier", classifiers, SUPERVISED, {"all": list(CLASSIFIERS)})
@@ -50,7 +59,8 @@ def choose_variants(
             name = predictor
             name += f"/{classifier}" if classifier and classifiers != ["logistic"] else ""
             name += f"@{cutoff}" if cutoff and cutoffs != ["50"] else ""
-            variants.append(Variant(name, predictor, int(cutoff or 0) or None, classifier or None))
+            settings = int(cutoff or 0) or None, classifier or None
+            variants.append(Variant(name, predictor, *settings, predictor not in predictors))
     return variants
 
 

@@ -10,10 +10,15 @@ from matplotlib.axes import Axes
 from scikit_posthocs import critical_difference_diagram
 
 from faultrank.study.plots.canvas import BLUE, GREY, canvas
+from faultrank_predictor.errors import TableError
 from faultrank_predictor.statistics.comparison import ALPHA, Comparison
 
 
 def draw_comparison(tests: Comparison, measure: str, folder: Path, image_format: str) -> list[Path]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TableError(f"cannot make the folder {folder}: {error.strerror}") from error
     count = len(tests.methods)
     side = 5 + count / 6
     drawings = {

@@ -1,7 +1,6 @@
 """Weka's ARFF. SciPy's reader refuses string attributes and liac-arff's refuses dates."""
 
 import re
-from collections.abc import Iterator
 
 from faultrank.study.tables.grid import Row, pack
 from faultrank.study.tables.sheet import Sheet
@@ -19,24 +18,17 @@ is_arff = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNOR
 def read_arff(text: str) -> Sheet:
     numbered = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), start=1)
     lines = ((number, line) for number, line in numbered if line and line[0] != "%")
-    names, defaults = _read_header(lines)
-    return Sheet(*pack(names, (_read_row(number, line, defaults) for number, line in lines)))
-
-
-def _read_header(lines: Iterator[tuple[int, str]]) -> tuple[list[str], list[str]]:
-    """The attributes' names, and the value that each has where a sparse row leaves it out."""
     names: list[str] = []
-    defaults: list[str] = []
+    defaults: list[str] = []  # what each attribute is where a sparse row leaves it out
     for number, line in lines:
         if line.lower().startswith("@data"):
-            return names, defaults
+            return Sheet(*pack(names, (_read_row(*row, defaults) for row in lines)))
         if attribute := _ATTRIBUTE.match(line):
             name, kind = attribute.groups()
             if kind.lower().startswith("relational"):
                 raise TableError(f"line {number}: relational attributes cannot be ranked")
             names.append(_unquote(name))
-            nominal = _values(_TOKEN.findall(kind))[1:] if kind.startswith("{") else []
-            defaults.append(nominal[0] if nominal else "0")
+            defaults.append(_values(_TOKEN.findall(kind))[1] if re.match("{.*}", kind) else "0")
         elif not line.lower().startswith("@relation"):
             raise TableError(f"line {number} should be an @attribute, or @data")
     raise TableError("it has no @data line")

@@ -8,8 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from faultrank.study.tables.grid import SAMPLE_ROWS, Row, sheet_from_rows
-from faultrank.study.tables.numbers import is_number
-from faultrank.study.tables.sheet import Sheet
+from faultrank.study.tables.sheet import Sheet, is_number
 from faultrank_predictor.errors import TableError
 
 # The first wins a tie, and a comma or a space may also stand inside a number.

@@ -2,11 +2,11 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from faultrank.study.tables.numbers import is_missing, is_number
-from faultrank.study.tables.sheet import SEPARATOR, Column, Sheet, check_size
+from faultrank.study.tables.sheet import SEPARATOR, Column, Sheet, check_size, is_missing, is_number
 from faultrank.wording import counted
 from faultrank_predictor.errors import TableError
 
@@ -15,7 +15,6 @@ Row = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
 _ROWS_PER_CHUNK = 256
-_is_one_name = re.compile(r"\w\S*").fullmatch
 
 
 def sheet_from_rows(
@@ -54,7 +53,9 @@ def _find_header(sample: list[Row], line_word: str) -> int:
         raise TableError("it is empty")
     rows = [cells for _, cells in sample]
     check_size(1, max(map(len, rows)))
-    numeric = _numeric_positions(rows)
+    counts = Counter(at for cells in rows for at, cell in enumerate(cells) if is_number(cell))
+    most = max(counts.values(), default=0)
+    numeric = [position for position, count in counts.items() if 2 * count > most]
     if not numeric:
         raise TableError("it has no rows with numbers")
     headers: list[int] = []
@@ -68,14 +69,6 @@ def _find_header(sample: list[Row], line_word: str) -> int:
     if not headers:
         raise TableError(f"it has no header: {line_word} {sample[0][0]} should name the columns")
     return max(headers, key=lambda at: _filled(rows[at]))
-
-
-def _numeric_positions(rows: list[list[str]]) -> list[int]:
-    counts = [0] * max(map(len, rows))
-    for cells in rows:
-        for position, cell in enumerate(cells):
-            counts[position] += is_number(cell)
-    return [position for position, count in enumerate(counts) if 2 * count > max(counts)]
 
 
 def _is_subheading(cells: list[str]) -> bool:
@@ -94,29 +87,22 @@ def _body(
     """The data rows. A lone text may be a footnote, so it is held back until data follows it."""
     named = max(at for at, name in enumerate(header) if name.strip()) + 1
     held: list[Row] = []
-    for row in rows:
-        cells = row[1]
+    for line, cells in rows:
         if (len(cells) < 2 or not cells[1]) and named > 2 and _is_lone_text(cells):
-            held.append(row)
+            held.append((line, cells))
+        elif not held and len(cells) == len(header) and cells != header:
+            yield line, cells
         elif cells != header:  # files joined end to end repeat it
-            if held:
-                yield from (_fitted(lone, len(header), named, line_word) for lone in held)
-                held.clear()
-            yield row if len(cells) == len(header) else _fitted(row, len(header), named, line_word)
+            for at, row in (*held, (line, cells)):
+                if len(row) < named or (len(row) != len(header) and _filled(row[named:])):
+                    count = counted(len(row), "cell")
+                    raise TableError(f"{line_word} {at} has {count}, but the header has {named}")
+                yield at, (row + [""] * len(header))[: len(header)]
+            held.clear()
     if held:
         notes.append(f"passed over the text from {line_word} {held[0][0]} on, which has no numbers")
 
 
 def _is_lone_text(cells: list[str]) -> bool:
-    if len(cells) == 1 and _is_one_name(cells[0]):  # a row that was cut short
-        return False
-    return _filled(cells) == 1 and not any(map(is_number, cells))
-
-
-def _fitted(row: Row, width: int, named: int, line_word: str) -> Row:
-    """The row at the header's width, if it differs only by separators at its end."""
-    line, cells = row
-    if len(cells) < named or _filled(cells[named:]):
-        count = counted(len(cells), "cell")
-        raise TableError(f"{line_word} {line} has {count}, but the header has {named}")
-    return line, (cells + [""] * width)[:width]
+    is_cut_short = len(cells) == 1 and re.fullmatch(r"\w\S*", cells[0])
+    return _filled(cells) == 1 and not is_cut_short and not any(map(is_number, cells))

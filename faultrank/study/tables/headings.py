@@ -6,6 +6,8 @@ from faultrank_extractor.metrics.registry import METRICS
 from faultrank_predictor.size import SIZE_NAMES, plain_name
 
 RESULTS = ("rank", "risk", "flagged")
+# What `rank` and `backtest --export` write beside those. In another tool's table they are metrics.
+FINDINGS = ("own_commits", "past_fixes", "authors", "main_share", "chance", "coverage")
 
 # Numbers that say which row this is, or where or when, and measure nothing.
 _IDENTIFYING = re.compile(
@@ -43,6 +45,11 @@ def words(heading: str) -> list[str]:
 
 def is_well_known_metric(heading: str) -> bool:
     return plain_name(heading) in _WELL_KNOWN_METRICS
+
+
+def is_higher_safer(heading: str) -> bool:
+    plain = plain_name(heading)
+    return "mi" in words(heading) or bool(re.search("maintainability(index|$)|coverage$", plain))
 
 
 def is_result(heading: str) -> bool:

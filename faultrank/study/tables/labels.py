@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from faultrank.study.tables import headings
-from faultrank.study.tables.numbers import is_missing, is_number, is_numeric
-from faultrank.study.tables.sheet import SEPARATOR, Column, Sheet
+from faultrank.study.tables.sheet import Column, Sheet, is_missing, is_number
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.size import plain_name
 
@@ -15,7 +14,6 @@ _CLEAN = {"n", "no", "f", "false", "c", "clean", "nfp", "ok"} | {
     negation + word for negation in ("no", "non", "not") for word in _DEFECTIVE
 }
 _VERDICTS = dict.fromkeys(_DEFECTIVE, 1.0) | dict.fromkeys(_CLEAN, 0.0)
-_FEW_CELLS = 50
 _MOST_CATEGORIES = 5
 # How unlikely by chance a column's match with the label must be, for it to count as a leak.
 _LEAK_CHANCE = 1e-6
@@ -45,10 +43,8 @@ def is_outcome(column: Column) -> bool:
     """Whether the column is about defects. Free text is not: a `label` may be the row's name."""
     if not headings.is_about_defects(column.name):
         return False
-    if is_numeric(column):
-        return True
-    unknown = {text for text in set(column.texts()) if _verdict(text, None) is None}
-    return len(unknown) <= _MOST_CATEGORIES
+    unknown = (text for text in set(column.texts()) if _verdict(text, None) is None)
+    return column.is_numeric or len(list(unknown)) <= _MOST_CATEGORIES
 
 
 def read_label(sheet: Sheet, column: Column, defective: str | None = None) -> Floats:
@@ -85,10 +81,8 @@ def _verdict(text: str, defective: str | None) -> float | None:
 
 
 def _is_two_valued(column: Column) -> bool:
-    if isinstance(column.cells, str):
-        head = column.cells.split(SEPARATOR, _FEW_CELLS)[:_FEW_CELLS]
-        if len(set(head)) > _MOST_CATEGORIES:
-            return False
+    if len(set(column.sample[:50])) > _MOST_CATEGORIES:
+        return False
     texts = {text for text in set(column.texts()) if not is_missing(text)}
     if not all(text in ("-1", "0", "1", "0.0", "1.0") or not is_number(text) for text in texts):
         return False

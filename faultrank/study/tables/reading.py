@@ -1,26 +1,18 @@
 """Reading a table from a file, standard input or a DataFrame. Its content tells its format."""
 
+import codecs
+import json
 import os
 import re
-import sys
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import click
 import msgspec
 import numpy as np
-from charset_normalizer import from_bytes
 
 from faultrank.study.tables.arff import is_arff, read_arff
 from faultrank.study.tables.delimited import read_delimited
-from faultrank.study.tables.sheet import (
-    MAX_BYTES,
-    SEPARATOR,
-    Column,
-    Sheet,
-    check_bytes,
-    check_size,
-    text_column,
-)
+from faultrank.study.tables.sheet import MAX_BYTES, SEPARATOR, Column, Sheet, check_size
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.extras import require
 
@@ -30,7 +22,6 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
 
 STANDARD_INPUT = "-"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _is_json = re.compile(r"\s*\[\s*[{\]]").match
 
@@ -59,24 +50,28 @@ def read_text(path: str) -> str:
 def _read_bytes(path: str) -> bytes:
     try:
         size = 0 if path == STANDARD_INPUT else os.path.getsize(path)
-        check_bytes(size)
-        with (
-            nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as stream
-        ):
-            data = stream.read((size or MAX_BYTES) + 1)  # a pipe has no size
+        check_size(size=size)
+        with click.open_file(path, "rb") as stream:
+            data: bytes = stream.read((size or MAX_BYTES) + 1)  # a pipe has no size
     except OSError as error:
         raise TableError(f"cannot read it: {error.strerror}") from error
-    check_bytes(len(data))
+    check_size(size=len(data))
     return data
 
 
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("cp1252", _as_windows_1252)
+
+
 def _decode(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-    # A table has too few words to judge an encoding by, so text that is valid UTF-8 is UTF-8.
-    for match in sorted(matches, key=lambda match: match.encoding != "utf_8"):
-        if SEPARATOR not in str(match):
-            return str(match)
-    raise TableError("it is not a spreadsheet, Parquet, or text in Unicode or Windows-1252")
+    """A table has too few words to guess an encoding by: what is not Unicode is Excel's."""
+    text = data.decode(json.detect_encoding(data), errors="cp1252")
+    if SEPARATOR in text or "\0" < text < "\t":  # no text starts with a control character
+        raise TableError("it is not a spreadsheet, Parquet, or text in Unicode or Windows-1252")
+    return text
 
 
 def _read_json(text: str) -> Sheet:
@@ -86,7 +81,7 @@ def _read_json(text: str) -> Sheet:
         raise TableError(f"it is not a JSON array of flat objects: {error}") from error
     names = dict.fromkeys(name for row in rows for name in row)
     check_size(len(rows), len(names))
-    columns = [text_column(name, (row.get(name) for row in rows)) for name in names]
+    columns = [Column.of(name, (row.get(name) for row in rows)) for name in names]
     return Sheet(columns, range(1, len(rows) + 1), "row")
 
 
@@ -105,20 +100,15 @@ def _read_parquet(data: bytes) -> Sheet:
 
 def _from_frame(frame: "pd.DataFrame") -> Sheet:
     check_size(*frame.shape)
-    columns = [_from_series(str(name), series) for name, series in frame.items()]
+    columns = [_column(str(name), series) for name, series in frame.items()]
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
         levels = frame.index.to_frame().items()
-        columns[:0] = [_as_text(str(name or "index"), series) for name, series in levels]
+        columns[:0] = [_column(str(name or "index"), s.astype(object)) for name, s in levels]
     return Sheet(columns, range(1, len(frame) + 1), "row")
 
 
-def _from_series(name: str, series: "pd.Series[Any]") -> Column:
+def _column(name: str, series: "pd.Series[Any]") -> Column:
     if series.dtype.kind not in "iuf":
-        return _as_text(name, series)
-    return Column(
-        name, series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()
-    )
-
-
-def _as_text(name: str, series: "pd.Series[Any]") -> Column:
-    return text_column(name, series.astype(object).where(series.notna(), ""))
+        return Column.of(name, series.astype(object).where(series.notna(), ""))
+    numbers = series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()
+    return Column(name, numbers)

@@ -1,6 +1,7 @@
 """Which columns name the rows, which are metrics, and which must never reach a predictor."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from faultrank.study.tables import headings
 from faultrank.study.tables.labels import find_label, is_outcome, leaks, read_label
-from faultrank.study.tables.numbers import is_empty, is_missing, is_numeric, read_numbers
-from faultrank.study.tables.sheet import Column, Sheet
+from faultrank.study.tables.numbers import read_numbers
+from faultrank.study.tables.sheet import Column, Sheet, is_missing
 from faultrank_extractor.languages.catalogue import MAY_HAVE_GAPS
 from faultrank_extractor.metrics.registry import PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
@@ -62,44 +63,51 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     label = next(iter(find(choices.label)), None)
     _refuse_label_as_metric(label, chosen + sizes)
     free = [c for c in sheet.columns if c not in (*names, *chosen, *sizes, *left_out, label)]
-    label = label or find_label([column for column in free if not headings.is_result(column.name)])
+    present = {column.name.casefold() for column in sheet.columns}
+    ours = next((c for c in PREDICTOR_COLUMNS.values() if present >= {*c, "path", "name"}), ())
+    is_ranking = bool(ours) or present >= {*headings.RESULTS, "activity"}
+    findings = [c for c in free if is_ranking and c.name.casefold() in headings.FINDINGS]
+    labellike = [c for c in free if not headings.is_result(c.name) and c not in findings]
+    label = label or find_label(labellike)
     candidates = []
-    for column in free:
-        if column is label:
-            continue
+    for column in (column for column in free if column is not label):
         if reason := _reason_to_leave_out(column):
             left_out[column] = reason
-        elif headings.is_identifying(column.name) or not is_numeric(column) or is_empty(column):
+        elif column in findings:
+            left_out[column] = NOT_USED
+        elif headings.is_identifying(column.name) or not column.is_numeric or not column.sample:
             names.append(column)
         else:
             candidates.append(column)
 
     if not sizes and (at := size_column([c.name for c in chosen + candidates])) is not None:
         sizes = [(chosen + candidates)[at]]
-    ours = _our_predictor_columns(sheet, candidates + sizes)
-    wanted = chosen or ours or [c for c in sheet.columns if c in candidates or c in sizes]
+    usable = {c.name.casefold(): c for c in sheet.columns if c in candidates or c in sizes}
+    as_in_rank = [usable[name] for name in ours if name in usable and not _has_gaps(usable[name])]
+    wanted = chosen or as_in_rank or list(usable.values())
     numeric = list(dict.fromkeys(wanted + sizes))
     left_out |= {column: NOT_USED for column in candidates if column not in numeric}
     numbers = dict(zip(numeric, read_numbers(sheet, numeric, choices.decimal), strict=True))
 
     suspects = [c for c in candidates if c in numbers and not headings.is_well_known_metric(c.name)]
     names += [c for c in suspects if _is_row_number(numbers[c], is_first=c is sheet.columns[0])]
-    left_out |= dict.fromkeys(_leaking(sheet, label, choices, suspects, numbers), LEAK)
+    if label and suspects:
+        with suppress(TableError):  # a command that needs the label will say so
+            verdicts = read_label(sheet, label, choices.defective)
+            left_out |= {column: LEAK for column in suspects if leaks(numbers[column], verdicts)}
     metrics = [column for column in wanted if column not in names and column not in left_out]
     if not metrics:
         raise TableError("it has no column of metrics")
     names.sort(key=sheet.columns.index)
     size = sizes[0] if sizes else None
-    return Roles(names, metrics, label, size, left_out, numbers, ours is not None)
+    return Roles(names, metrics, label, size, left_out, numbers, bool(ours))
 
 
 def _refuse_label_as_metric(label: Column | None, metrics: list[Column]) -> None:
     for column in metrics:
         if column is label or (label is None and headings.is_label(column.name)):
-            raise TableError(
-                f"the label {column.name!r} cannot be a metric; if the label is another column, "
-                "name that with --label"
-            )
+            remedy = "if the label is another column, name that with --label"
+            raise TableError(f"the label {column.name!r} cannot be a metric; {remedy}")
 
 
 def _reason_to_leave_out(column: Column) -> str | None:
@@ -108,7 +116,7 @@ def _reason_to_leave_out(column: Column) -> str | None:
     if is_outcome(column):
         return LEAK
     # A function's parameter list is part of its name, even where every list is empty.
-    return "empty" if column.name != "parameters" and is_empty(column) else None
+    return "empty" if column.name != "parameters" and not column.sample else None
 
 
 def _find(sheet: Sheet, name: str, is_optional: bool) -> Column | None:
@@ -129,32 +137,6 @@ def _is_row_number(values: Floats, is_first: bool) -> bool:
     return bool(np.ptp(values) == len(values) - 1 and (np.diff(np.sort(values)) == 1).all())
 
 
-def _leaking(
-    sheet: Sheet,
-    label: Column | None,
-    choices: Choices,
-    suspects: list[Column],
-    numbers: dict[Column, Floats],
-) -> list[Column]:
-    if label is None or not suspects:
-        return []
-    try:
-        verdicts = read_label(sheet, label, choices.defective)
-    except TableError:  # a command that needs the label will say so
-        return []
-    return [column for column in suspects if leaks(numbers[column], verdicts)]
-
-
-def _our_predictor_columns(sheet: Sheet, usable: list[Column]) -> list[Column] | None:
-    """For a table from `faultrank metrics`, the columns that `rank` would use, in its order."""
-    present = {column.name.casefold() for column in sheet.columns}
-    by_name = {column.name.casefold(): column for column in usable}
-    for wanted in PREDICTOR_COLUMNS.values():
-        if present.issuperset(wanted) and present.issuperset(("path", "name")):
-            columns = [by_name[name] for name in wanted if name in by_name]
-            return [column for column in columns if not _is_lacked_by_lizard(column)]
-    return None
-
-
-def _is_lacked_by_lizard(column: Column) -> bool:
+def _has_gaps(column: Column) -> bool:
+    """Whether it is one of our metrics that lizard could not give for some rows."""
     return column.name.casefold() in MAY_HAVE_GAPS and any(map(is_missing, set(column.texts())))

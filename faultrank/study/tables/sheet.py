@@ -1,13 +1,15 @@
 """A table as it was read, before any column has a role."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_predictor.arrays import Floats
+from faultrank_predictor.arrays import Floats, Indices
 from faultrank_predictor.errors import TableError
 
 MAX_BYTES = 1024**3
@@ -15,6 +17,20 @@ MAX_COLUMNS = 2000
 MAX_CELLS = 100_000_000
 # Cells are kept joined, which takes a tenth of the memory of a string each. No text has this in it.
 SEPARATOR = "\0"
+MISSING = {
+    *("", "?", "-", "--", "\u2013", "\u2014", ".", "na", "n/a", "n.a.", "nan", "null", "none"),
+    *("<na>", "#n/a", "#div/0!", "#value!", "#num!"),
+}
+GROUP_MARKS = " '\u2019\u00a0\u202f\u2009"
+# For each decimal mark, the numbers that can be written with it.
+NUMBERS = {
+    mark: re.compile(
+        rf"[-+\u2212]?(?:(?:[1-9]\d{{0,2}}(?:[{grouping}{GROUP_MARKS}]\d{{3}})+|\d+)"
+        rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?(?:\s?%)?"
+    )
+    for mark, grouping in (".,", ",.")
+}
+_SAMPLE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +39,33 @@ class Column:
     cells: str | NDArray[Any]
     """Text joined by `SEPARATOR`, or the numbers of a format that has types."""
 
+    @classmethod
+    def of(cls, name: str, values: Iterable[object]) -> "Column":
+        return cls(name, SEPARATOR.join(map(cell_text, values)))
+
     def texts(self) -> list[str]:
         if isinstance(self.cells, str):
             return [cell.strip() for cell in self.cells.split(SEPARATOR)]
         return [cell_text(number) for number in self.cells.tolist()]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first cells that are filled. There are none only if the column is empty."""
+        if not isinstance(self.cells, str):
+            return list(map(cell_text, self.cells[~np.isnan(self.cells)][:1000].tolist()))
+        first = self.cells.lstrip(SEPARATOR)[:_SAMPLE_CHARACTERS].split(SEPARATOR)
+        filled = [cell.strip() for cell in first if not is_missing(cell)]
+        return filled or [cell for cell in set(self.texts()) if not is_missing(cell)]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether the column is meant to hold numbers: most of its filled cells do."""
+        return 2 * sum(map(is_number, self.sample)) >= len(self.sample)
+
+    def only(self, rows: Indices) -> "Column":
+        if isinstance(self.cells, str):
+            return self.of(self.name, np.array(self.texts(), dtype=object)[rows])
+        return Column(self.name, self.cells[rows])
 
 
 @dataclass(frozen=True)
@@ -41,6 +80,10 @@ class Sheet:
     def place(self, row: int, column: Column) -> str:
         return f"{self.line_word} {self.lines[row]}, column {column.name!r}"
 
+    def only(self, rows: Indices) -> "Sheet":
+        columns = [column.only(rows) for column in self.columns]
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
+
     def convert(
         self, column: Column, read: Callable[[str], float | None], complaint: str
     ) -> Floats:
@@ -54,6 +97,14 @@ class Sheet:
         return np.array([values[text] for text in texts], dtype=np.float64)
 
 
+def is_missing(text: str) -> bool:
+    return text.strip().casefold() in MISSING
+
+
+def is_number(text: str) -> bool:
+    return any(number.fullmatch(text.strip()) for number in NUMBERS.values())
+
+
 def cell_text(value: object) -> str:
     """A typed cell as text. Spreadsheets keep whole numbers as floats."""
     if isinstance(value, float):
@@ -61,17 +112,10 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).replace(SEPARATOR, "")
 
 
-def text_column(name: str, values: Iterable[object]) -> Column:
-    return Column(name, SEPARATOR.join(map(cell_text, values)))
-
-
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int = 0, columns: int = 0, size: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise TableError(f"it has {columns:,} columns, and the limit is {MAX_COLUMNS:,}")
     if rows * columns > MAX_CELLS:
         raise TableError(f"it has more than the limit of {MAX_CELLS:,} cells")
-
-
-def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise TableError(f"it holds more than the limit of {MAX_BYTES // 1024**3} GiB")

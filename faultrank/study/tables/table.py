@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from faultrank.study.tables import headings
+from faultrank.study.tables.kinds import mixed_kinds
 from faultrank.study.tables.labels import is_surely_label, read_label
-from faultrank.study.tables.numbers import is_empty
 from faultrank.study.tables.reading import STANDARD_INPUT, Source, read_sheet
 from faultrank.study.tables.roles import LEAK, Choices, Roles, assign_roles
 from faultrank.study.tables.sheet import Column, Sheet
@@ -36,6 +37,13 @@ class Table:
         """Rows by metrics, with NaN for each gap."""
         return np.array([self.roles.numbers[column] for column in self.roles.metrics]).T
 
+    def oriented(self) -> Floats:
+        """The matrix with higher values always the more suspect, for predictors with no labels."""
+        X = self.matrix()
+        safer = list(map(headings.is_higher_safer, self.metric_names))
+        X[:, safer] = np.nanmax(X[:, safer], axis=0) - X[:, safer]
+        return X
+
     def size(self, rows: Indices | slice) -> Floats | None:
         if self.roles.size is None:
             return None
@@ -61,6 +69,8 @@ class Table:
         """The scores and flags of X, learnt from those of our rows that have a label."""
         known = ~np.isnan(labels)
         with about(self.source):
+            for column in self._kinds:
+                raise TableError(f"column {column.name!r} mixes kinds of row: train on one kind")
             return supervised.train_and_score(learner, self.matrix()[known], labels[known] > 0, X)
 
     def _check_agreement(self, label: Column, labels: Floats, rival: Column) -> None:
@@ -71,15 +81,19 @@ class Table:
                 "the row is defective: choose the label with --label"
             )
 
+    @cached_property
+    def _kinds(self) -> dict[Column, list[str]]:
+        names = [] if self.roles.is_ours else self.roles.names
+        return {column: kinds for column in names if (kinds := mixed_kinds(column))}
+
     def populations(self) -> dict[str, Indices | slice]:
-        """The rows that are ranked together: each release of our own tables, else all of them."""
-        for column in self.roles.names if self.roles.is_ours else ():
-            if column.name.casefold() == "release":
-                rows: dict[str, list[int]] = {}
-                for row, release in enumerate(column.texts()):
-                    rows.setdefault(release, []).append(row)
-                return {release: np.array(members) for release, members in rows.items()}
-        return {"": slice(None)}
+        """The rows that are ranked together: each kind, or each release of our own tables."""
+        names = self.roles.names if self.roles.is_ours else []
+        releases = [column.texts() for column in names if column.name.casefold() == "release"]
+        rows: dict[str, list[int]] = {}
+        for row, key in enumerate(zip(*releases, *self._kinds.values(), strict=True)):
+            rows.setdefault(" ".join(key), []).append(row)
+        return {key: np.array(members) for key, members in rows.items()} or {"": slice(None)}
 
     def describe(self) -> list[str]:
         """What was taken as what, and what was left out or filled in."""
@@ -114,6 +128,11 @@ class Table:
         if total := sum(gaps.values()):
             where = ", ".join(f"{count} in {name}" for name, count in gaps.items() if count)
             lines.append(f"missing values, each replaced by a median: {total} ({where})")
+        for column, kinds in self._kinds.items():
+            mixed = ", ".join(dict.fromkeys(kinds))
+            lines.append(f"column {column.name!r} mixes kinds ({mixed}): each is ranked by itself")
+        if safer := list(filter(headings.is_higher_safer, self.metric_names)):
+            lines.append(f"higher is safer, not riskier, in: {', '.join(safer)}")
         return lines + self.sheet.notes
 
 
@@ -126,7 +145,9 @@ def load_table(source: Source, choices: Choices | None = None, name: str = "tabl
         sheet = read_sheet(source, choices.sheet)
         if len(sheet.lines) < 2:
             raise TableError(f"ranking needs at least 2 rows, and it has {len(sheet.lines)}")
-        sheet = without_totals(replace(sheet, columns=_uniquely_named(sheet.columns)))
+        sheet = without_totals(
+            replace(sheet, columns=_uniquely_named(sheet.columns)), choices.decimal
+        )
         return Table(name, sheet, assign_roles(sheet, choices), choices)
 
 
@@ -143,7 +164,7 @@ def _uniquely_named(columns: list[Column]) -> list[Column]:
     """A second `name` becomes `name_2`. A column with no heading is dropped if it is empty."""
     named: dict[str, Column] = {}
     for position, column in enumerate(columns, start=1):
-        if column.name or not is_empty(column):
+        if column.name or column.sample:
             name = base = column.name or f"unnamed_{position}"
             copies = 1
             while name.casefold() in named:

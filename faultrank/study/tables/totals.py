@@ -1,53 +1,97 @@
-"""The rows of totals that spreadsheets add below a table, and that would rank first."""
+"""Rows of totals, which would rank first. They are known by their arithmetic, in any language."""
 
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
-from faultrank.study.tables.numbers import is_numeric, read_numbers
-from faultrank.study.tables.sheet import SEPARATOR, Column, Sheet
+from faultrank.study.tables.headings import is_identifying
+from faultrank.study.tables.numbers import read_numbers
+from faultrank.study.tables.sheet import Sheet
+from faultrank.wording import listed
+from faultrank_predictor.arrays import Floats, Indices
 from faultrank_predictor.errors import TableError
-from faultrank_predictor.size import plain_name
 
-_WORDS = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
-_MOST_ROWS = 3
+_says_total = re.compile(
+    r"\W*((grand|sub)\W*)?(totals?|sum|average|avg|mean|median|(max|min)(imum)?)\W*", re.IGNORECASE
+).fullmatch
+_STATISTICS = (np.sum, np.mean, np.max, np.min, np.median, np.std)
+_MOST_AT_AN_END = 8
+# The larger the sums, the less likely they are to be hit by accident.
+_LEAST_PRODUCT_OF_SUMS = 1000
 
 
-def without_totals(sheet: Sheet) -> Sheet:
-    """A class may be named Total or Sum, so the row's numbers must also be sums or means."""
-    count = 0
-    while count < min(_MOST_ROWS, len(sheet.lines) - 2) and _has_word(sheet, count + 1):
-        count += 1
-    while count and not _sums_up(sheet, len(sheet.lines) - count):
-        count -= 1
-    if not count:
+def without_totals(sheet: Sheet, decimal: str | None) -> Sheet:
+    columns = []
+    for column in sheet.columns:
+        if column.is_numeric and not is_identifying(column.name):
+            with suppress(TableError):  # refused later, if the column is needed
+                columns += read_numbers(sheet, [column], decimal)
+    texts = [column.texts() for column in sheet.columns if not column.is_numeric]
+    rows = np.arange(len(sheet.lines))
+    found = sorted({*_totals(columns, texts, rows), *_totals(columns, texts, rows[::-1])})
+    if not 0 < len(found) <= len(rows) - 2:
         return sheet
-    note = f"passed over the totals from {sheet.line_word} {sheet.lines[-count]} on"
-    columns = [_shortened(column, count) for column in sheet.columns]
-    return replace(sheet, columns=columns, lines=sheet.lines[:-count], notes=[*sheet.notes, note])
+    places = listed([str(sheet.lines[row]) for row in found], 5)
+    sheet.notes.append(f"passed over the totals of other rows, in {sheet.line_word} {places}")
+    return sheet.only(np.delete(rows, found))
 
 
-def _has_word(sheet: Sheet, from_end: int) -> bool:
-    return any(
-        plain_name(column.cells.rsplit(SEPARATOR, from_end)[-from_end]) in _WORDS
-        for column in sheet.columns
-        if isinstance(column.cells, str)
-    )
+def _totals(columns: list[Floats], texts: list[list[str]], rows: Indices) -> set[int]:
+    """The sums of earlier rows, and the means or maxima that follow the data, wherever it ends."""
+    ends = range(max(len(rows) - _MOST_AT_AN_END, len(rows) // 2 + 1), len(rows) + 1)
+    witnesses = defaultdict(list)
+    for values in columns:
+        for end, sums in _sums(np.nan_to_num(values[rows]), ends):
+            witnesses[end, tuple(rows[sums])].append(values)
+    totals: dict[int, set[int]] = {end: set() for end in ends}
+    for (end, claimed), agreeing in witnesses.items():
+        filled = sum(values[claimed[0]] > 0 for values in columns)
+        product = math.prod(float(values[row]) for values in agreeing for row in claimed)
+        if len(agreeing) >= max(min(2, filled), filled / 3) and product >= _LEAST_PRODUCT_OF_SUMS:
+            totals[end].update(claimed)
+    for end, found in totals.items():
+        # A class may be named Total or Sum, so even with such a name its numbers must fit.
+        if rest := [r for r in rows[end:] if found or any(_says_total(t[r]) for t in texts)]:
+            data = rows[:end][~np.isin(rows[:end], list(found))]
+            found.update(row for row in rest if _summarises(columns, row, data))
+    return max(totals.values(), key=len)
 
 
-def _sums_up(sheet: Sheet, row: int) -> bool:
-    matches: list[bool] = []
-    for column in filter(is_numeric, sheet.columns):
-        with suppress(TableError):
-            values = read_numbers(sheet, [column], None)[0]
-            if values[row] > 0:
-                total = np.nansum(values[:row])
-                matches.append(any(np.isclose(values[row], [total, total / row], rtol=0.01)))
+def _sums(values: Floats, ends: range) -> Iterator[tuple[int, list[int]]]:
+    """Each way in which rows of one column add up three or more others before an end."""
+    slack = 0 if (values == np.rint(values)).all() else 1e-3
+    before, largest = np.append(0, values.cumsum()), int(values.argmax())
+    nonzero = np.count_nonzero(values)
+    for end in ends:
+        terms = nonzero - np.count_nonzero(values[end:])
+        # One total, after the data or sorted in among it.
+        for row in {largest, *range(end, len(values))}:
+            others = before[end] - values[row] * (row < end)
+            if terms - (row < end) >= 3 and abs(values[row] - others) <= slack * others:
+                yield end, [row]
+        # Subtotals, each of the rows since the last, all the way back to the first row.
+        subtotals, row = [], end - 1
+        while row > 0 and values[row] > 0:
+            wanted, margin = before[row] - values[row], slack * values[row]
+            start = int(np.searchsorted(before[:row], wanted - margin))
+            if abs(before[start] - wanted) > margin:
+                break
+            subtotals.append(row)
+            row = start - 1
+        if row < 0 and 1 < len(subtotals) < end / 2:
+            yield end, subtotals
+
+
+def _summarises(columns: list[Floats], row: int, data: Indices) -> bool:
+    """Whether most of a row's numbers are the sum, mean or the like of their column."""
+    matches = []
+    for values in columns:
+        if values[row] > 0 and (known := values[data][~np.isnan(values[data])]).size:
+            matches.append(
+                any(math.isclose(values[row], f(known), rel_tol=0.01) for f in _STATISTICS)
+            )
     return 2 * sum(matches) > len(matches)
-
-
-def _shortened(column: Column, count: int) -> Column:
-    if isinstance(column.cells, str):
-        return replace(column, cells=column.cells.rsplit(SEPARATOR, count)[0])
-    return replace(column, cells=column.cells[:-count])

@@ -1,12 +1,12 @@
 """Spreadsheets: xlsx, xls and ods."""
 
 import io
-import zipfile
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from faultrank.study.tables.grid import sheet_from_rows
-from faultrank.study.tables.sheet import Sheet, cell_text, check_bytes, check_size
+from faultrank.study.tables.sheet import Sheet, cell_text, check_size
 from faultrank_predictor.errors import TableError
 
 
@@ -14,7 +14,7 @@ def read_workbook(data: bytes, sheet_name: str | None) -> Sheet:
     """The named sheet, or the only one that holds a table."""
     try:
         if data.startswith(b"PK"):
-            check_bytes(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
+            check_size(size=sum(part.file_size for part in ZipFile(io.BytesIO(data)).filelist))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if sheet_name is None:
             return _only_table(workbook)
@@ -22,7 +22,7 @@ def read_workbook(data: bytes, sheet_name: str | None) -> Sheet:
             known = ", ".join(workbook.sheet_names)
             raise TableError(f"it has no sheet named {sheet_name!r}, only {known}")
         return _read_sheet(workbook.get_sheet_by_name(sheet_name, load_merged_cells=False))
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, BadZipFile) as error:
         raise TableError(f"it is not a spreadsheet that can be read: {error}") from error
 
 

@@ -35,15 +35,22 @@ class Comparison:
     p_nemenyi: Floats
     p_mann_whitney: Floats
     scott_knott_groups: Indices
+    wilcoxon_p: float | None
+    """The paired test, for exactly two methods. It is then their `p_raw` and `p_corrected` too."""
+    cautions: tuple[str, ...]
 
 
 def compare(methods: list[str], scores: Floats, *, higher_is_better: bool = True) -> Comparison:
     """Tests `scores`, which has a row for each dataset and a column for each method."""
     if min(scores.shape) < 2:
-        raise TableError("a comparison needs two methods with results on the same two tables")
+        raise TableError("a comparison needs two methods with results on two or more tables")
     merits = np.round(scores if higher_is_better else -scores, DECIMALS)
     ranks = rank_methods(merits)
-    raw = ranks.raw_p()
+    raw, wilcoxon_p, cautions = ranks.raw_p(), None, []
+    if len(methods) == 2:
+        raw[0, 1] = raw[1, 0] = wilcoxon_p = _wilcoxon(merits[:, 0], merits[:, 1])
+        if (least := 2 / 2 ** len(scores)) > ALPHA:
+            cautions.append(f"With {len(scores)} tables, p cannot fall below {least:.3g}.")
     is_exhaustive = len(methods) <= MAX_BERGMANN_HOMMEL
     return Comparison(
         tuple(methods),
@@ -58,7 +65,15 @@ def compare(methods: list[str], scores: Floats, *, higher_is_better: bool = True
         p_nemenyi=ranks.nemenyi_p(),
         p_mann_whitney=_mann_whitney(merits),
         scott_knott_groups=scott_knott(merits),
+        wilcoxon_p=wilcoxon_p,
+        cautions=tuple(cautions),
     )
+
+
+def _wilcoxon(first: Floats, second: Floats) -> float:
+    differences = np.round(first - second, DECIMALS)
+    differences = differences[differences != 0]
+    return float(stats.wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
 
 
 def _mann_whitney(scores: Floats) -> Floats:

@@ -36,7 +36,8 @@ class Ranks:
         k, n = len(self.sums), self.datasets
         chi2, _ = self.friedman()
         if chi2 >= n * (k - 1):
-            return math.inf, 0.0
+            # Every table gives the same order, and the chance of that is known exactly.
+            return math.inf, math.exp((1 - n) * math.lgamma(k + 1))
         f = (n - 1) * chi2 / (n * (k - 1) - chi2)
         return f, float(stats.f.sf(f, k - 1, (k - 1) * (n - 1)))
 

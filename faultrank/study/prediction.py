@@ -1,21 +1,28 @@
 """Ranking the rows of a table."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from faultrank.study.tables.headings import RESULTS
+from faultrank.study.tables.numbers import read_numbers
 from faultrank.study.tables.reading import Source
 from faultrank.study.tables.roles import NOT_USED, Choices
+from faultrank.study.tables.sheet import Column
 from faultrank.study.tables.table import Table, about, load_table
-from faultrank.study.tables.values import typed_values
 from faultrank_predictor import methods
 from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.classifiers import SUPERVISED, learner_for, stand_in_notes
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.missing import fill_missing
 from faultrank_predictor.percentiles import percentiles
+
+# Not a version such as 1.10, nor a code such as 007.
+_are_plain_integers = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})(?:\0(?!\Z)|\Z))++").fullmatch
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class RankedTable:
         table, roles = self.table, self.table.roles
         shown = {*roles.names, *roles.metrics, roles.size, roles.label}
         shown |= {column for column, reason in roles.left_out.items() if reason == NOT_USED}
-        columns = {c.name: typed_values(table, c) for c in table.sheet.columns if c in shown}
+        columns = {c.name: _typed(table, c) for c in table.sheet.columns if c in shown}
         # `rank` leaves tied rows in the order in which `metrics` writes them.
         keys = [] if roles.is_ours else [columns[column.name] for column in roles.names]
         rank = np.empty(len(self.risk), dtype=np.intp)
@@ -38,6 +45,20 @@ class RankedTable:
             rank[rows] = _ranks(self.risk[rows], [key[rows] for key in keys])
         columns.update(rank=rank, risk=self.risk.round(8), flagged=self.flagged.astype(np.int64))
         return columns
+
+    def shown(self, top: int | None, is_brief: bool) -> dict[str, NDArray[Any]]:
+        """With `top`, the riskiest rows of each population come first; 0 keeps them all."""
+        columns, roles = self.columns(), self.table.roles
+        if is_brief:
+            kept = [column.name for column in (*roles.names, roles.size, roles.label) if column]
+            columns = {name: columns[name] for name in (*kept, *RESULTS)}
+        if not roles.names and (is_brief or top is not None):
+            columns = {"row": np.arange(1, len(self.risk) + 1)} | columns
+        if top is None:
+            return columns
+        rows = np.argsort(columns["rank"], kind="stable")
+        rows = rows[columns["rank"][rows] <= top] if top else rows
+        return {name: values[rows] for name, values in columns.items()}
 
 
 def rank_table(
@@ -54,17 +75,17 @@ def rank_table(
         return _rank_supervised(source, choices, predictor, train)
     learner = None if classifier is None else learner_for(classifier)
     table = load_table(source, choices)
-    X = table.matrix()
+    X = table.oriented()
     risk, flagged = np.empty(len(X)), np.empty(len(X), dtype=np.bool_)
-    notes = stand_in_notes([classifier])
-    for release, rows in table.populations().items():
+    notes = table.describe() + stand_in_notes([classifier])
+    for population, rows in table.populations().items():
         with about(table.source):
             prediction = methods.predict(
                 predictor, fill_missing(X[rows]), table.size(rows), cutoff=cutoff, learner=learner
             )
         risk[rows], flagged[rows] = prediction.risk, prediction.flagged
         found = [*_selections(predictor, prediction, table.metric_names), *prediction.notes]
-        notes += [f"{release}: {note}" if release else note for note in found]
+        notes += [f"{population}: {note}" if population else note for note in found]
     return RankedTable(table, risk, flagged, notes)
 
 
@@ -95,7 +116,8 @@ def _rank_supervised(
     risk = np.empty(len(scores))
     for rows in table.populations().values():
         risk[rows] = percentiles(scores[rows])
-    notes = [f"trained {predictor} on {training.source}: {training.summary(labels)}"]
+    notes = table.describe()
+    notes += [f"trained {predictor} on {training.source}: {training.summary(labels)}"]
     notes += [f"{training.source}: {note}" for note in training.cautions()]
     return RankedTable(table, risk, flagged, notes + stand_in_notes([predictor]))
 
@@ -119,3 +141,20 @@ def _ranks(risk: Floats, names: list[NDArray[Any]]) -> Indices:
     ranks = np.empty_like(order)
     ranks[order] = np.arange(1, len(order) + 1)
     return ranks
+
+
+def _typed(table: Table, column: Column) -> NDArray[Any]:
+    """Numbers as numbers, and names as they were written."""
+    if not isinstance(column.cells, str):
+        return column.cells
+    numbers = table.roles.numbers.get(column)
+    if numbers is None and column in table.roles.names:
+        if _are_plain_integers(column.cells):
+            return np.array(column.texts(), dtype=np.int64)
+    elif numbers is None and column.is_numeric:
+        with suppress(TableError):  # nothing was predicted from it, so its text will do
+            numbers = read_numbers(table.sheet, [column], table.choices.decimal)[0]
+    if numbers is None:
+        return np.array(column.texts(), dtype=object)
+    is_whole = (numbers == np.rint(numbers)).all() and np.abs(numbers).max() < 2**53
+    return numbers.astype(np.int64) if is_whole else numbers
