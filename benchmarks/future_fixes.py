@@ -17,16 +17,16 @@ from faultrank.features.backtest.names import split_name
 from faultrank.features.backtest.scores import score
 from faultrank.features.rank.budget import review_order, within_budget
 from faultrank.features.rank.ranking import rank_project
-from faultrank.workspace.analysis import analyse
+from faultrank.workspace.workspace import Workspace
 
 BUDGETS = (1000, 2000, 5000, 10000)
 
 
 def ranked(checkout: Path, commit: str) -> pd.DataFrame:
     """What `faultrank rank` gives, and each class's place in the order of `--budget`."""
-    analysis = analyse(checkout, commit, {"level": "class"}, for_ranking=True)
-    ranking = rank_project(analysis)
-    columns = ranking.columns(review_order(ranking, analysis.settings).tolist())
+    with Workspace(checkout, {"level": "class"}, commit) as workspace:
+        ranking = rank_project(workspace.now())
+    columns = ranking.columns(review_order(ranking, workspace.settings).tolist())
     return pd.DataFrame(columns).reset_index(names="review_place")
 
 

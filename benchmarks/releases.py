@@ -18,11 +18,13 @@ import click
 from benchmarks.cost import FAULTRANK, Cost, run
 from benchmarks.speed.inputs import copy_for_peers, megabytes, read_sources
 from faultrank.workspace.settings import load_settings
-from faultrank_extractor.git.repository import as_lines
+from faultrank_extractor import ReleaseChoice
+from faultrank_extractor.git.process import as_lines
 from faultrank_extractor.git.tags import Release, find_releases
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.sources.location import Location, locate
 from faultrank_extractor.sources.selection import select
-from faultrank_extractor.sources.snapshots import Entry, repository_of, take_snapshot
+from faultrank_extractor.sources.snapshots import take_snapshot
 
 _REPEATS = 3
 
@@ -37,7 +39,7 @@ def count_bytes(location: Location, releases: list[Release]) -> tuple[int, int]:
     """Of all the releases' files, and of the distinct ones."""
     uses = Counter(entry.blob_id for release in releases for entry in files_of(location, release))
     requests = as_lines(uses)
-    replies = repository_of(location).run("cat-file", "--batch-check=%(objectsize)", stdin=requests)
+    replies = location.in_git().run("cat-file", "--batch-check=%(objectsize)", stdin=requests)
     sizes = [int(reply) if reply.isdigit() else 0 for reply in replies.splitlines()]
     return sum(size * count for size, count in zip(sizes, uses.values(), strict=True)), sum(sizes)
 
@@ -56,7 +58,7 @@ def time_bca(checkout: str, release: Release, scratch: Path) -> tuple[Cost, floa
 @click.option("--sample", default=5, help="The number of tags that bca is timed on.")
 def main(checkout: str, last: int | None, sample: int) -> None:
     location = locate(checkout, in_history=True)
-    releases = find_releases(repository_of(location), last=last, pre_releases=True).required()
+    releases = find_releases(location.in_git(), ReleaseChoice((), last, True)).releases
     total, distinct = count_bytes(location, releases)
     print(
         f"{len(releases)} tags: {total / 1e6:,.0f} MB, of which {distinct / 1e6:,.0f} MB distinct"

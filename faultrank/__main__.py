@@ -1,6 +1,19 @@
-"""`python -m faultrank`."""
+"""Where the command starts. It imports nothing before it is ready for Ctrl-C."""
 
-from faultrank.cli import main
+import sys
+
+EXIT_INTERRUPTED = 130
+
+
+def main() -> None:
+    try:
+        from faultrank.cli import run_program
+
+        sys.exit(run_program())
+    except KeyboardInterrupt:
+        print("faultrank: interrupted", file=sys.stderr)
+        sys.exit(EXIT_INTERRUPTED)
+
 
 if __name__ == "__main__":
     main()

@@ -7,8 +7,9 @@ from importlib import import_module
 
 import click
 
+from faultrank.output.files import forget_files
 from faultrank.output.terminal import note
-from faultrank_extractor.errors import InputError
+from faultrank_extractor import InputError
 from faultrank_predictor.errors import TableError
 
 # Each name is a module of faultrank.commands. The summaries stand here so that `--help` has
@@ -30,7 +31,7 @@ COMMANDS = {
 }
 
 EXIT_BAD_INPUT = 2
-EXIT_INTERRUPTED = 130
+EXIT_CRASHED = 3  # not Python's own 1, which says that `check` found something
 EXIT_PIPE_CLOSED = 141
 
 
@@ -79,13 +80,14 @@ def run(arguments: list[str]) -> int:
         return _refuse(error.format_message())
     except (InputError, TableError) as error:
         return _refuse(str(error))
-    except KeyboardInterrupt:
-        note("faultrank: interrupted")
-        return EXIT_INTERRUPTED
     except BrokenPipeError:
         # Python flushes standard output as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return EXIT_PIPE_CLOSED
+    except OSError as error:  # such as a full disk, or no folder for temporary files
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    finally:
+        forget_files()
     return 0
 
 
@@ -94,11 +96,15 @@ def _refuse(message: str) -> int:
     return EXIT_BAD_INPUT
 
 
-def main() -> None:
+def run_program() -> int:
     # BLAS threads cost start-up time, gain nothing on tables this narrow, and make fork unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A large project is millions of long-lived objects, which the collector would scan in vain.
     gc.set_threshold(1_000_000, 50, 100)
-    exit_code = run(sys.argv[1:])
-    gc.freeze()  # or the interpreter would scan them all once more as it exits
-    sys.exit(exit_code)
+    try:
+        return run(sys.argv[1:])
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        return EXIT_CRASHED
+    finally:
+        gc.freeze()  # or the interpreter would scan them all once more as it exits

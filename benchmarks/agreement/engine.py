@@ -17,7 +17,7 @@ from faultrank_extractor.sources.snapshots import take_snapshot
 
 def read_project(root: Path, default_excludes: bool = True) -> Project:
     """The folder as it is on disk, read afresh."""
-    snapshot = take_snapshot(Location(root, "", None))
+    snapshot = take_snapshot(Location(root))
     rules = Rules(DEFAULT_LANGUAGES, default_excludes=default_excludes)
     with Cache(None) as cache, Pool() as pool:
         return extract(snapshot, rules, Reader(cache, pool)).project

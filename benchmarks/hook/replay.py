@@ -6,17 +6,20 @@ from pathlib import Path
 
 import click
 
-from faultrank.features.check.checking import Verdict, check_change
+from faultrank.features.check.checking import Verdict, check
 from faultrank.render.check import verdict_lines
-from faultrank_extractor.git.repository import Repository
+from faultrank.workspace.workspace import Workspace
 
 
 def source_commits(checkout: Path, tolerance: float | None) -> Iterator[tuple[str, Verdict]]:
     """Newest first, each commit that is no merge and that adds or edits product source."""
-    log = Repository(checkout).run("log", "--no-merges", "--min-parents=1", "--format=%h %s")
+    log = Workspace(checkout).repository.run(
+        "log", "--no-merges", "--min-parents=1", "--format=%h %s"
+    )
     for title in log.decode(errors="replace").splitlines():
         commit = title.split()[0]
-        verdict = check_change(checkout, f"{commit}^", commit, {"tolerance": tolerance})
+        with Workspace(checkout, {"tolerance": tolerance}) as workspace:
+            verdict = check(workspace, f"{commit}^", commit)
         if verdict.files:
             yield title, verdict
 

@@ -8,16 +8,18 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import check_output, output_options
-from faultrank.features.backtest.run import RELEASES_TESTED, run_backtest
+from faultrank.features.backtest.run import RELEASES_TESTED, backtest
 from faultrank.output.files import write_lines
 from faultrank.output.formats import FILE_FORMATS, format_of
 from faultrank.output.terminal import fit, note
 from faultrank.render.backtest import backtest_lines
-from faultrank.render.columns import write_table
+from faultrank.render.table_formats import write_table
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import ReleaseChoice
 
 
 @click.command("backtest")
-@shared.path_argument
+@shared.paths_argument
 @click.option("--tags", metavar="PATTERN", multiple=True, help="Test every release that matches.")
 @click.option(
     "--last",
@@ -52,7 +54,7 @@ from faultrank.render.columns import write_table
 @output_options()
 @shared.reading_options
 def command(
-    path: str,
+    paths: tuple[str, ...],
     tags: tuple[str, ...],
     last: int | None,
     pre_releases: bool,
@@ -63,13 +65,14 @@ def command(
 ) -> None:
     """Rank past releases of PATH as they were, and see which classes then needed a bug fix."""
     export_format = format_of(export, FILE_FORMATS)
-    backtest = run_backtest(path, options, tags, last, pre_releases)
-    note(*backtest.notes)
+    with Workspace(paths, options, in_history=True) as workspace:
+        result = backtest(workspace, ReleaseChoice(tags, last, pre_releases))
+    note(*result.notices, *workspace.outages)
     if export:
-        write_table(backtest.labelled_columns(), export_format, export)
+        write_table(result.labelled_columns(), export_format, export)
     if output_format == "table":
-        *tables, verdict = backtest_lines(backtest)
+        *tables, verdict = backtest_lines(result)
         write_lines([*tables, verdict if output else fit(verdict, sys.stdout)], output)
     else:
-        write_table(backtest.score_columns(), output_format, output)
-        note(backtest.verdict)
+        write_table(result.score_columns(), output_format, output)
+        note(result.verdict)

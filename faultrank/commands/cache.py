@@ -4,8 +4,7 @@ import click
 
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import align
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.running.cache import cache_files, cache_folder, cache_limit
+from faultrank_extractor import InputError, cache_files, cache_folder, cache_limit
 
 
 @click.command("cache")

@@ -8,18 +8,19 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.features.check.checking import Verdict, check_change
+from faultrank.features.check.checking import Verdict, check
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
 from faultrank.render import check as messages
 from faultrank.render.ci.finding import fingerprints
 from faultrank.render.ci.services import CI_FORMATS, write_findings, write_json
+from faultrank.workspace.workspace import Workspace
 
 EXIT_FINDINGS = 1
 
 
 @click.command("check")
-@click.argument("path", required=False)
+@shared.paths_argument
 @click.option(
     "--from-ref",
     metavar="REF",
@@ -39,7 +40,7 @@ EXIT_FINDINGS = 1
 @output_options(("text", "json", *CI_FORMATS))
 @shared.reading_options
 def command(
-    path: str | None,
+    paths: tuple[str, ...],
     from_ref: str | None,
     to_ref: str | None,
     output_format: str,
@@ -49,9 +50,11 @@ def command(
     """Exit 1 if the staged change makes a class or function one of the project's most complex,
     or makes one of those clearly worse.
 
-    Limits are learned from the project. PATH narrows the project to one folder.
+    Limits are learned from the project. Only changes under PATH are judged.
     """
-    verdict = check_change(path, from_ref, to_ref, options)
+    with Workspace(paths or None, options, in_history=bool(from_ref)) as workspace:
+        verdict = check(workspace, from_ref, to_ref)
+    verdict.notes += map(str, workspace.outages)
     if output_format == "text":
         write_lines(messages.verdict_lines(verdict), output)
     elif output_format == "json":

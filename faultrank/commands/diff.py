@@ -8,20 +8,19 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.features.diff.revisions import compare_revisions
+from faultrank.features.diff.difference import diff
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
 from faultrank.render.diff import difference_lines
-from faultrank_extractor.sources.location import locate
+from faultrank.render.table_formats import write_table
+from faultrank.workspace.workspace import Workspace
 
 _ROWS_ON_SCREEN = 10
 
 
 @click.command("diff")
 @click.argument("old")
-@click.argument("new", required=False)
-@click.argument("path", required=False)
+@click.argument("paths", nargs=-1, metavar="[NEW] [PATH]...")
 @shared.level_option
 @click.option(
     "--top",
@@ -35,8 +34,7 @@ _ROWS_ON_SCREEN = 10
 @shared.reading_options
 def command(
     old: str,
-    new: str | None,
-    path: str | None,
+    paths: tuple[str, ...],
     most: int | None,
     output_format: str,
     output: Path | None,
@@ -47,10 +45,12 @@ def command(
     OLD and NEW are revisions, also written OLD..NEW. Without NEW, it reads the working tree.
     OLD...NEW shows what NEW did since it branched from OLD.
     """
-    if new is not None and path is None and (".." in old or _is_path(new)):
-        new, path = None, new
-    difference = compare_revisions(path or ".", old, new, options)
-    note(*difference.notes)
+    new = None
+    if paths and ".." not in old and not _is_path(paths[0]):
+        new, paths = paths[0], paths[1:]
+    with Workspace(paths, options, in_history=True) as workspace:
+        difference = diff(workspace, old, new)
+    note(*difference.notices, *workspace.outages)
     if output_format == "table":
         write_lines(difference_lines(difference, _ROWS_ON_SCREEN if most is None else most), output)
     else:
@@ -61,5 +61,5 @@ def _is_path(argument: str) -> bool:
     """A branch and a folder may share a name. The branch wins; `./name` is the folder."""
     if not os.path.exists(argument):
         return False
-    repository = locate(".").repository
+    repository = Workspace().location.repository
     return not (repository and repository.find_commit(argument))

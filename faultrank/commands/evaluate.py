@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from faultrank.commands.options.output import output_options
-from faultrank.commands.options.study import refuse_overwriting, split_commas, table_options
+from faultrank.commands.options.output import check_output, output_options
+from faultrank.commands.options.study import split_commas, table_options
 from faultrank.output import files
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
 from faultrank.render.evaluation import TITLES, result_columns, summary_lines, tests_as_data
+from faultrank.render.table_formats import write_table
 from faultrank.study.evaluation.results import compare_methods, evaluate_tables
 from faultrank.study.evaluation.variants import choose_variants
 from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
@@ -67,6 +67,7 @@ _METHODS = (
 @click.option(
     "--statistics",
     type=click.Path(dir_okay=False, path_type=Path),
+    callback=check_output,
     help="Write the tests of every pair of methods to this file, as JSON.",
 )
 @click.option(
@@ -96,8 +97,7 @@ def command(
     output: Path | None,
 ) -> None:
     """Measure methods against the real labels of TABLES, and test whether they differ."""
-    for path in (output, statistics):
-        refuse_overwriting(path, tables)
+    files.will_read(*tables)
     if plots:
         require_plotting()
     variants = choose_variants(*map(split_commas, (methods, cutoff, classifier)))

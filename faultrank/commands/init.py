@@ -5,7 +5,7 @@ import click
 from faultrank.features.init.install import install
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import safe
-from faultrank_extractor.sources.location import locate
+from faultrank.workspace.workspace import Workspace
 
 
 @click.command("init")
@@ -15,4 +15,4 @@ def command(path: str) -> None:
 
     Adds it to .pre-commit-config.yaml if there is one, and otherwise installs a plain git hook.
     """
-    write_lines(map(safe, install(locate(path))), None)
+    write_lines(map(safe, install(Workspace(path))), None)

@@ -9,15 +9,16 @@ import click
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.releases import release_options
+from faultrank.features.metrics import metrics, release_metrics
 from faultrank.output.formats import FILE_FORMATS
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table, write_tables
-from faultrank.wording import plural
-from faultrank.workspace.analysis import analyse
+from faultrank.render.table_formats import write_table, write_tables
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import ReleaseChoice
 
 
 @click.command("metrics")
-@shared.path_argument
+@shared.paths_argument
 @shared.rev_option
 @click.option("--releases", is_flag=True, help="Read every release, into one long table.")
 @release_options
@@ -27,34 +28,25 @@ from faultrank.workspace.analysis import analyse
 @shared.reading_options
 @shared.compile_commands_option
 def command(
-    path: str,
+    paths: tuple[str, ...],
     rev: str | None,
     releases: bool,
-    tags: tuple[str, ...],
-    last: int | None,
-    pre_releases: bool,
+    choice: ReleaseChoice,
     common: bool,
     output_format: str,
     output: Path | None,
     **options: Any,
 ) -> None:
     """Measure every class, function or file under PATH."""
-    if releases or tags or last or pre_releases or common:
-        if rev is not None:
-            raise click.UsageError("--rev reads one revision: leave it out to read releases")
-        from faultrank.features.metrics import release_tables
-        from faultrank.workspace.survey import open_survey
-
+    if releases or common or choice != ReleaseChoice():
         # A bar would be drawn among the rows as they stream to the screen.
         bar = output is not None or not sys.stdout.isatty()
-        with open_survey(path, options, tags, last, pre_releases, shows_progress=bar) as survey:
-            write_tables(release_tables(survey, common), output_format, output)
-        note(*survey.notes())
-        return
-    analysis = analyse(path, rev, options, for_ranking=False)
-    level = analysis.settings.chosen_level or "class"
-    table = analysis.project.table(level)
-    note(*analysis.notes())
-    if not len(table["name"]):
-        note(f"The project has no {plural(level)}: see --level.")
-    write_table(table, output_format, output)
+        with Workspace(paths, options, rev, in_history=True, shows_progress=bar) as workspace:
+            series = release_metrics(workspace, choice, common)
+            write_tables(series.tables, output_format, output)
+        note(*series.notices, *workspace.outages)
+    else:
+        with Workspace(paths, options, rev) as workspace:
+            measured = metrics(workspace)
+        note(*measured.notices, *workspace.outages)
+        write_table(measured.table, output_format, output)

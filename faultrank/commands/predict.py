@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from faultrank.commands.options.output import output_options
-from faultrank.commands.options.study import refuse_overwriting, table_options
+from faultrank.commands.options.study import table_options
+from faultrank.output.files import will_read
 from faultrank.output.formats import DATA_FORMATS
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
+from faultrank.render.table_formats import write_table
 from faultrank.study.plots.formats import plot_format
 from faultrank.study.prediction import rank_table
 from faultrank.study.tables.roles import Choices
@@ -70,7 +71,7 @@ def command(
     output: Path | None,
 ) -> None:
     """Rank the rows of TABLE: CSV, TSV, ARFF, xlsx, Parquet, or - for standard input."""
-    refuse_overwriting(output, [table, train])
+    will_read(*filter(None, [table, train]))
     if plot:
         plot_format(plot)
     ranked = rank_table(table, choices, predictor, cutoff, classifier, train)

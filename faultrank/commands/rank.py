@@ -7,19 +7,18 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.features.rank.budget import rows_to_review
-from faultrank.features.rank.ranking import rank_project
+from faultrank.features.rank.listing import rank
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
 from faultrank.render.rank import ranking_lines
-from faultrank.workspace.analysis import analyse
+from faultrank.render.table_formats import write_table
+from faultrank.workspace.workspace import Workspace
 
 _ROWS_ON_SCREEN = 20
 
 
 @click.command("rank")
-@shared.path_argument
+@shared.paths_argument
 @shared.rev_option
 @shared.level_option
 @click.option(
@@ -39,23 +38,22 @@ _ROWS_ON_SCREEN = 20
 @shared.reading_options
 @shared.compile_commands_option
 def command(
-    path: str,
+    paths: tuple[str, ...],
     rev: str | None,
+    top: int | None,
     budget: int | None,
     output_format: str,
     output: Path | None,
     **options: Any,
 ) -> None:
     """List the classes under PATH that are most likely to need a bug fix, and why."""
-    analysis = analyse(path, rev, options, for_ranking=True)
-    ranking = rank_project(analysis)
-    top = analysis.settings.top
-    if budget:
-        rows = rows_to_review(ranking, analysis.settings, budget)[: options["top"] or None]
-    else:
-        rows = ranking.top(_ROWS_ON_SCREEN if top is None and output_format == "table" else top)
-    note(*analysis.notes(), *ranking.notes)
+    with Workspace(paths, options, rev) as workspace:
+        if top is None and not budget:
+            on_screen = _ROWS_ON_SCREEN if output_format == "table" else None
+            top = on_screen if workspace.settings.top is None else workspace.settings.top
+        listing = rank(workspace, top, budget)
+    note(*listing.notices, *workspace.outages)
     if output_format == "table":
-        write_lines(ranking_lines(ranking, rows, budget), output)
+        write_lines(ranking_lines(listing), output)
     else:
-        write_table(ranking.columns(rows), output_format, output)
+        write_table(listing.columns(), output_format, output)

@@ -9,14 +9,16 @@ import click
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import check_output
 from faultrank.commands.options.releases import release_options
-from faultrank.features.report.build import ROWS_SHOWN, build_report
-from faultrank.features.report.request import RELEASES_SHOWN, Request
+from faultrank.features.report.build import ROWS_SHOWN, report
+from faultrank.features.report.past import Request
 from faultrank.output.terminal import note
 from faultrank.render.report.formats import FORMATS, report_format, write_report
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import ReleaseChoice
 
 
 @click.command("report")
-@shared.path_argument
+@shared.paths_argument
 @click.option(
     "-o",
     "--output",
@@ -50,13 +52,11 @@ from faultrank.render.report.formats import FORMATS, report_format, write_report
 @shared.ranking_options
 @shared.reading_options
 def command(
-    path: str,
+    paths: tuple[str, ...],
     outputs: list[Path | None],
     output_format: str | None,
     since: str | None,
-    tags: tuple[str, ...],
-    last: int | None,
-    pre_releases: bool,
+    choice: ReleaseChoice,
     backtest: bool,
     rev: str | None,
     **options: Any,
@@ -65,10 +65,10 @@ def command(
     if not outputs and output_format in (None, "html") and sys.stdout.isatty():
         raise click.UsageError("name the file to write: faultrank report -o report.html")
     formats = {output: report_format(output, output_format) for output in outputs or [None]}
-    request = Request(rev, since, tags, last or RELEASES_SHOWN, pre_releases, backtest)
-    report, messages = build_report(path, request, options)
-    note(*messages)
+    with Workspace(paths, options, rev) as workspace:
+        reported = report(workspace, Request(since, choice, backtest))
+    note(*reported.notices, *workspace.outages)
     for output, its_format in formats.items():
-        write_report(report, output, its_format)
+        write_report(reported.report, output, its_format)
         if output:
             note(f"Wrote {output}.")

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from faultrank.commands.options.output import output_options
-from faultrank.commands.options.study import refuse_overwriting, table_options
+from faultrank.commands.options.study import table_options
+from faultrank.output.files import will_read
 from faultrank.output.formats import TABLE_FORMATS
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
+from faultrank.render.table_formats import write_table
 from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
 from faultrank.study.separability import project_table
 from faultrank.study.tables.roles import Choices
@@ -28,7 +29,7 @@ def command(
     Prints how well each parts the defective rows from the clean. `-o plot.png` draws them, and
     csv and json give each row's projections.
     """
-    refuse_overwriting(output, [table])
+    will_read(table)
     if output_format in PLOT_FORMATS:
         require_plotting()
     result = project_table(table, choices, folds)

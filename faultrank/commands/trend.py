@@ -9,44 +9,40 @@ import click
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.releases import release_options
-from faultrank.features.trend import Trend
+from faultrank.features.trend import trend
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
-from faultrank.render.columns import write_table
-from faultrank.render.trend import project_trend_lines, row_trend_lines
-from faultrank.workspace.survey import open_survey
+from faultrank.render.table_formats import write_table
+from faultrank.render.trend import trend_lines
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import ReleaseChoice
 
 
 @click.command("trend")
-@click.argument("name", required=False)
-@click.argument("path", required=False)
+@click.argument("paths", nargs=-1, metavar="[NAME] [PATH]...")
 @release_options
 @shared.level_option
+@shared.predicting_options
 @output_options()
 @shared.reading_options
 def command(
-    name: str | None,
-    path: str | None,
-    tags: tuple[str, ...],
-    last: int | None,
-    pre_releases: bool,
+    paths: tuple[str, ...],
+    choice: ReleaseChoice,
     output_format: str,
     output: Path | None,
     **options: Any,
 ) -> None:
     """Follow the project under PATH, or the class called NAME, over its releases.
 
-    A folder given alone is PATH.
+    A first argument that is a folder is a PATH.
     """
-    if path is None and name is not None and os.path.isdir(name):
-        name, path = None, name
-    with open_survey(path or ".", options, tags, last, pre_releases) as survey:
-        trend = Trend(survey.level)
-        trend.add_releases(survey)
-    figures = trend.project_figures() if name is None else trend.row_figures(trend.find(name))
-    note(*survey.notes())
+    name = None
+    if paths and not os.path.isdir(paths[0]):
+        name, paths = paths[0], paths[1:]
+    with Workspace(paths, options, in_history=True) as workspace:
+        followed = trend(workspace, choice, name)
+    note(*followed.notices, *workspace.outages)
     if output_format == "table":
-        draw = project_trend_lines if name is None else row_trend_lines
-        write_lines(draw(trend, figures), output)
+        write_lines(trend_lines(followed), output)
     else:
-        write_table(figures, output_format, output)
+        write_table(followed.figures, output_format, output)

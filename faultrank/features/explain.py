@@ -7,17 +7,17 @@ from math import isnan
 import numpy as np
 
 from faultrank.features.rank.ranking import Ranking, rank_project
-from faultrank.signals.log import Commit
-from faultrank.workspace.analysis import Analysis
-from faultrank.workspace.lookup import NoSuchRowError, find_row, row_around
-from faultrank_extractor.metrics.registry import (
-    LEVELS,
+from faultrank.workspace.lookup import find_definition
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import (
     METRICS,
     PREDICTOR_COLUMNS,
+    Commit,
+    Table,
     columns,
     complete,
 )
-from faultrank_extractor.project.levels import Table
 
 
 @dataclass(frozen=True)
@@ -82,17 +82,17 @@ class Explanation:
     engine: str | None = None  # which one read it; given with a compilation database only
 
 
-def explain_name(analysis: Analysis, name: str) -> tuple[Explanation, Ranking]:
-    """Explain the row that `name` means, and give the ranking that it belongs to."""
-    levels = [analysis.settings.level] if analysis.settings.level else LEVELS
-    try:
-        level, row = find_row(analysis.project, name, levels)
-    except NoSuchRowError:
-        if not (found := row_around(analysis.project, name, levels)):
-            raise
-        level, row = found
-    ranking = rank_project(analysis, level)
-    return Explainer(ranking).explain(row), ranking
+@dataclass(frozen=True)
+class Explained:
+    explanation: Explanation
+    notices: list[Notice]
+
+
+def explain(workspace: Workspace, name: str) -> Explained:
+    revision = workspace.now(exact=True)
+    level, row = find_definition(revision, name)
+    ranking = rank_project(revision, level)
+    return Explained(Explainer(ranking).explain(row), revision.notices + ranking.notices)
 
 
 class Explainer:

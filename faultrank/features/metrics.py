@@ -1,23 +1,56 @@
-"""The metric tables of all releases, one after another."""
+"""`metrics`: the table of one revision, or those of all releases."""
 
 import pickle
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from tempfile import TemporaryFile
 
 import numpy as np
 
+from faultrank.workspace.notices import Notice, no_rows
 from faultrank.workspace.survey import Survey
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.matching.lineage import Lineages
-from faultrank_extractor.project.levels import Table
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import Flags, InputError, Lineages, ReleaseChoice, Table
 
 
-def release_tables(survey: Survey, common: bool) -> Iterator[Table]:
+@dataclass(frozen=True)
+class Metrics:
+    table: Table
+    notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class ReleaseMetrics:
+    tables: Iterator[Table]  # each is measured as it is drawn, while the workspace is open
+    _survey: Survey
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self._survey.notices
+
+
+def metrics(workspace: Workspace) -> Metrics:
+    revision = workspace.now(history=False, exact=True)
+    level = workspace.settings.chosen_level or "class"
+    shown = revision.shown(level)
+    table = _only(revision.project.table(level), shown)
+    return Metrics(table, revision.notices + ([] if shown.any() else [no_rows(level)]))
+
+
+def release_metrics(workspace: Workspace, choice: ReleaseChoice, common: bool) -> ReleaseMetrics:
     """With `common`, only the rows that every release has, each with an `id` to follow it by."""
-    if common:
-        return _common_tables(survey)
-    return (_labelled(release.tag, measurement.table) for release, measurement in survey)
+    if workspace.revision is not None:
+        raise InputError("--rev reads one revision: leave it out to read releases")
+    survey = workspace.survey(
+        workspace.releases(choice), workspace.settings.chosen_level or "class"
+    )
+    every = (_labelled(release.tag, _only(m.table, m.shown)) for release, m in survey)
+    return ReleaseMetrics(_common_tables(survey) if common else every, survey)
+
+
+def _only(table: Table, rows: Flags) -> Table:
+    return table if rows.all() else {name: column[rows] for name, column in table.items()}
 
 
 def _labelled(tag: str, table: Table) -> Table:
@@ -31,9 +64,11 @@ def _common_tables(survey: Survey) -> Iterator[Table]:
     try:
         with TemporaryFile() as waiting:
             for release, measurement in survey:
-                numbers = lineages.follow(measurement.identities)
+                numbers = lineages.follow(measurement.identities)[measurement.shown]
                 appearances.update(numbers.tolist())
-                pickle.dump((release.tag, numbers, measurement.table), waiting)
+                pickle.dump(
+                    (release.tag, numbers, _only(measurement.table, measurement.shown)), waiting
+                )
                 releases += 1
             common = sorted(number for number, count in appearances.items() if count == releases)
             waiting.seek(0)
@@ -41,6 +76,6 @@ def _common_tables(survey: Survey) -> Iterator[Table]:
                 tag, numbers, table = pickle.load(waiting)
                 kept = np.isin(numbers, common)
                 ids = np.searchsorted(common, numbers[kept]) + 1
-                yield _labelled(tag, {"id": ids} | {n: column[kept] for n, column in table.items()})
+                yield _labelled(tag, {"id": ids} | _only(table, kept))
     except OSError as error:
         raise InputError(f"cannot use a temporary file (see TMPDIR): {error.strerror}") from error

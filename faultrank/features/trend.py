@@ -1,25 +1,32 @@
 """The figures of a project, and of each of its rows, over a series of releases."""
 
-from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.features.rank.ranking import FEWEST_ROWS, predictor_input
-from faultrank.workspace.lookup import find_row
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.tags import Release
-from faultrank_extractor.matching.identity import Identities, identify
-from faultrank_extractor.matching.lineage import Lineages
-from faultrank_extractor.metrics.registry import REASON_COLUMNS, complete
-from faultrank_extractor.model.arrays import Ints
-from faultrank_extractor.project.levels import Table
-from faultrank_extractor.project.rows import Project
-from faultrank_extractor.releases.measurement import COMPLEX_ABOVE, Measurement, totals
+from faultrank.features.rank.ranking import predict_risk
+from faultrank.workspace.lookup import NoSuchRowError, find_row
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.settings import Settings
+from faultrank.workspace.survey import Survey
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import (
+    COMPLEX_ABOVE,
+    FEWEST_ROWS,
+    REASON_COLUMNS,
+    Flags,
+    InputError,
+    Ints,
+    Lineages,
+    Measurement,
+    ReleaseChoice,
+    Table,
+    complete,
+)
 from faultrank_predictor.arrays import Floats, Indices
-from faultrank_predictor.methods import predict
 
 PERCENTILE = 90
 TOTAL_LABELS = {
@@ -44,6 +51,7 @@ class _Name(NamedTuple):
 @dataclass(frozen=True)
 class _Point:
     numbers: Ints  # the lineage of each row
+    shown: Flags
     values: dict[str, NDArray[np.int32]]
     figures: dict[str, float]
 
@@ -51,8 +59,9 @@ class _Point:
 class Trend:
     """Releases are added oldest first. A row keeps one number, its lineage, through all of them."""
 
-    def __init__(self, level: str) -> None:
-        self.level = level
+    def __init__(self, level: str, settings: Settings) -> None:
+        self.level = self.default_level = level
+        self._settings = settings
         self.labels: list[str] = []
         self.main_columns = list(REASON_COLUMNS[level])  # those that all rows so far have
         self._lineages = Lineages()
@@ -62,15 +71,6 @@ class Trend:
     @property
     def columns(self) -> tuple[str, ...]:
         return (*self.main_columns, *_FURTHER_COLUMNS[self.level], "rank")
-
-    def add_releases(self, releases: Iterable[tuple[Release, Measurement]]) -> None:
-        for release, measured in releases:
-            self._add(release.tag, measured.table, measured.identities, measured.totals)
-
-    def add_project(self, label: str, project: Project) -> Ints:
-        """Add a project that is no release, such as the working tree. Gives each row's lineage."""
-        self._add(label, project.table(self.level), identify(project, self.level), totals(project))
-        return self._points[-1].numbers
 
     def project_figures(self) -> Table:
         """A row for each release."""
@@ -99,16 +99,31 @@ class Trend:
         """The lineage that has the name in the last release or, failing that, had it earlier."""
         lines = np.zeros(self._lineages.count, dtype=np.int64)
         for point in self._points:
-            lines[point.numbers] = point.values["line"]
-        present = [(n, self._names[n][-1]) for n in self._points[-1].numbers.tolist()]
+            lines[point.numbers[point.shown]] = point.values["line"][point.shown]
+
+        def among(entries: list[tuple[int, _Name]]) -> int:
+            entries = [(number, name) for number, name in entries if lines[number]]
+            table = {
+                "name": np.array([name.name for _, name in entries], dtype=object),
+                "path": np.array([name.path for _, name in entries], dtype=object),
+                "line": lines[[number for number, _ in entries]],
+            }
+            return entries[find_row(lambda level: table, query, [self.level])[1]][0]
+
         try:
-            return _Directory(present, lines).find(query, self.level)
+            return among([(n, self._names[n][-1]) for n in self._points[-1].numbers.tolist()])
         except InputError:
             latest = {(n, name.name): name for n, names in enumerate(self._names) for name in names}
-            ever = [(number, name) for (number, _), name in latest.items()]
-            return _Directory(ever, lines).find(query, self.level)
+            return among([(number, name) for (number, _), name in latest.items()])
 
-    def _add(self, label: str, table: Table, rows: Identities, sums: dict[str, Any]) -> None:
+    def add_releases(self, survey: Survey) -> None:
+        for release, measurement in survey:
+            self.add(release.tag, measurement)
+
+    def add(self, label: str, measurement: Measurement) -> Ints:
+        """Gives each row's lineage."""
+        table, rows, shown = measurement.table, measurement.identities, measurement.shown
+        self.default_level = measurement.default_level
         self.main_columns = complete(self.main_columns, table)
         numbers = self._lineages.follow(rows)
         self._names += [[] for _ in range(self._lineages.count - len(self._names))]
@@ -116,45 +131,54 @@ class Trend:
             names = self._names[number]
             if not names or names[-1][1:] != (path, name):
                 names.append(_Name(len(self._points), path, name))
-        before = self._points[-1].numbers if self._points else numbers
-        kept = int(np.isin(numbers, before).sum())
+        here, last = numbers[shown], self._points[-1] if self._points else None
+        before = last.numbers[last.shown] if last else here
+        kept = int(np.isin(here, before).sum())
         figures: dict[str, float] = {
-            **sums,
-            **{f"p{PERCENTILE}_{c}": _percentile(table[c]) for c in self.main_columns},
-            "appeared": len(numbers) - kept,
+            **measurement.totals,
+            **{f"p{PERCENTILE}_{c}": _percentile(table[c][shown]) for c in self.main_columns},
+            "appeared": len(here) - kept,
             "gone": len(before) - kept,
         }
-        table = table | {"rank": _rank_by_metrics(table, self.level)}
+        table = table | {"rank": self._rank_by_metrics(table)}
         values = {column: table[column].astype(np.int32) for column in ("line", *self.columns)}
         self.labels.append(label)
-        self._points.append(_Point(numbers, values, figures))
+        self._points.append(_Point(numbers, shown, values, figures))
+        return numbers
+
+    def _rank_by_metrics(self, table: Table) -> Indices:
+        """As `rank --no-history`, so that the trend follows the code and not the calendar."""
+        if len(table["name"]) < FEWEST_ROWS:
+            return np.ones(len(table["name"]), dtype=np.intp)
+        risk = predict_risk(table, self.level, self._settings).risk
+        return np.argsort(np.argsort(-risk, kind="stable")) + 1
 
 
-class _Directory:
-    """Names of lineages, in the shape that `find_row` searches."""
-
-    def __init__(self, entries: list[tuple[int, _Name]], lines: Ints) -> None:
-        self._numbers = [number for number, _ in entries]
-        self._table: Table = {
-            "name": np.array([name.name for _, name in entries], dtype=object),
-            "path": np.array([name.path for _, name in entries], dtype=object),
-            "line": lines[self._numbers],
-        }
-
-    def table(self, level: str) -> Table:
-        return self._table
-
-    def find(self, query: str, level: str) -> int:
-        return self._numbers[find_row(self, query, [level])[1]]
+@dataclass(frozen=True)
+class Followed:
+    trend: Trend
+    name: str | None  # of the row that the figures are about; None for the project
+    figures: Table  # a row for each release
+    notices: list[Notice]
 
 
-def _rank_by_metrics(table: Table, level: str) -> Indices:
-    """As `rank --no-history`, so that the trend follows the code and not the calendar."""
-    if len(table["name"]) < FEWEST_ROWS:
-        return np.ones(len(table["name"]), dtype=np.intp)
-    metrics = predictor_input(table, level)
-    risk = predict("consensus", metrics, table["sloc"]).risk
-    return np.argsort(np.argsort(-risk, kind="stable")) + 1
+def trend(workspace: Workspace, choice: ReleaseChoice, name: str | None) -> Followed:
+    found, settings = workspace.releases(choice), workspace.settings
+
+    def follow(level: str) -> tuple[Trend, Survey]:
+        series, survey = Trend(level, settings), workspace.survey(found, level)
+        series.add_releases(survey)
+        return series, survey
+
+    series, survey = follow(settings.chosen_level or "class")
+    # Only the last release can tell that `rank` would take functions.
+    if not (settings.level or settings.train is not None) and series.default_level != series.level:
+        with suppress(NoSuchRowError):
+            if name is not None:
+                return Followed(series, name, series.row_figures(series.find(name)), survey.notices)
+        series, survey = follow(series.default_level)
+    figures = series.project_figures() if name is None else series.row_figures(series.find(name))
+    return Followed(series, name, figures, survey.notices)
 
 
 def _percentile(values: Ints) -> int:

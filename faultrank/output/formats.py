@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from faultrank_extractor.errors import InputError
+from faultrank_extractor import InputError
 
 TABLE_FORMATS = ("table", "csv", "json")
 FILE_FORMATS = ("csv", "json", "arff", "parquet")

@@ -18,10 +18,10 @@ def safe(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def note(*messages: str) -> None:
+def note(*messages: object) -> None:
     """Print a line for each to standard error, where counts and warnings go."""
     for message in messages:
-        click.echo(fit(message, sys.stderr), err=True)
+        click.echo(fit(str(message), sys.stderr), err=True)
 
 
 def fit(text: str, stream: TextIO) -> str:

@@ -9,7 +9,7 @@ from faultrank.features.check.checking import Verdict
 from faultrank.output.terminal import safe
 from faultrank.render.ci.finding import Finding, Rule
 from faultrank.wording import counted, listed, plural
-from faultrank_extractor.languages.catalogue import LANGUAGES
+from faultrank_extractor import LANGUAGES
 
 _ACCEPT = "To accept it, put a `faultrank: ignore` comment on its definition."
 RULES = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from faultrank.features.diff.comparison import Change, Comparison, Verdict
-from faultrank.features.diff.revisions import Difference
+from faultrank.features.diff.comparison import Comparison, Shift, Verdict
+from faultrank.features.diff.difference import Difference
 from faultrank.output.terminal import LINE_WIDTH, dim, heading, safe, shorten, width
 from faultrank.wording import counted
-from faultrank_extractor.metrics.registry import METRICS, REASON_COLUMNS
+from faultrank_extractor import METRICS, REASON_COLUMNS
 
 _TITLES = {
     Verdict.BECAME_RISKY: "became risky",
@@ -22,9 +22,8 @@ _CELLS = LINE_WIDTH - 4
 def difference_lines(difference: Difference, most: int) -> Iterator[str]:
     """`most` changes of each kind; all of them for 0."""
     comparison = difference.comparison
-    sizes = (
-        f"{len(comparison.old.risk):,} → {counted(len(comparison.new.risk), comparison.new.level)}"
-    )
+    was, now = (int(ranking.shown.sum()) for ranking in (comparison.old, comparison.new))
+    sizes = f"{was:,} → {counted(now, comparison.new.level)}"
     yield heading(f"From {difference.old_label} to {difference.new_label}: {sizes}")
     groups = {title: found for v, title in _TITLES.items() if (found := comparison.of(v))}
     if not groups:
@@ -43,7 +42,7 @@ def difference_lines(difference: Difference, most: int) -> Iterator[str]:
     yield dim("* flagged as risky." + (" To list every change, add --top 0." if is_cut else ""))
 
 
-def _entry(comparison: Comparison, change: Change) -> Iterator[str]:
+def _entry(comparison: Comparison, change: Shift) -> Iterator[str]:
     ranking, row = comparison.place(change)
     mark = "* " if ranking.flagged[row] else "  "
     name = shorten(ranking.table["name"][row], _CELLS)
@@ -59,7 +58,7 @@ def _entry(comparison: Comparison, change: Change) -> Iterator[str]:
             yield "    " + safe(line)
 
 
-def _former_place(comparison: Comparison, change: Change) -> str:
+def _former_place(comparison: Comparison, change: Shift) -> str:
     if change.old_row is None or change.new_row is None:
         return ""
     name, path = (comparison.old.table[column][change.old_row] for column in ("name", "path"))
@@ -69,7 +68,7 @@ def _former_place(comparison: Comparison, change: Change) -> str:
     return "was " + shorten(" ".join(parts), _CELLS - 4) if parts else ""
 
 
-def _figures(comparison: Comparison, change: Change) -> str:
+def _figures(comparison: Comparison, change: Shift) -> str:
     ranking, row = comparison.place(change)
     if change.verdict is Verdict.MOVED:
         return ""

@@ -1,27 +1,32 @@
 """A ranking as people read it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from faultrank.features.rank.listing import Listing
 from faultrank.features.rank.ranking import Ranking
 from faultrank.output.terminal import LINE_WIDTH, dim, heading, shorten, width
 from faultrank.wording import counted
 
 
-def ranking_lines(
-    ranking: Ranking, rows: Sequence[int], budget: int | None = None
-) -> Iterator[str]:
+def ranking_lines(listing: Listing) -> Iterator[str]:
+    ranking, rows, budget = listing.ranking, listing.rows, listing.budget
     basis = "metrics" if ranking.predictor == "consensus" else ranking.predictor
     basis += " and recent commits" if ranking.activity else ""
     total = counted(len(ranking.risk), ranking.level)
-    part = f"The top {len(rows):,} of" if len(rows) < len(ranking.risk) else "All"
+    part = f"The top {len(rows):,} of" if len(rows) < ranking.shown.sum() else "All"
     if budget:
         lines = f"{ranking.table['sloc'][list(rows)].sum():,} of {counted(budget, 'line')}"
         yield heading(f"{len(rows):,} of {total} to review, best value first: {lines}")
-    else:
+    elif ranking.shown.all():
         yield heading(f"{part} {total}, ranked by {basis}")
+    else:
+        here = counted(int(ranking.shown.sum()), ranking.level)
+        whole = f"ranked among the project's {len(ranking.risk):,} by {basis}"
+        yield heading(f"{part} {here} here, {whole}")
     yield ""
-    digits = len(str(len(rows)))
-    for place, row in enumerate(rows, start=1):
+    places = list(range(1, len(rows) + 1)) if budget else ranking.rank[rows].tolist()
+    digits = len(str(places[-1]))
+    for place, row in zip(places, rows, strict=True):
         label = f"{place:>{digits}}{'*' if ranking.flagged[row] else ' '} "
         first, *others = _entry(ranking, row, LINE_WIDTH - len(label))
         if budget:

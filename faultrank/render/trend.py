@@ -5,11 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
-from faultrank.features.trend import PERCENTILE, TOTAL_LABELS, Trend
+from faultrank.features.trend import PERCENTILE, TOTAL_LABELS, Followed, Trend
 from faultrank.output.terminal import align, align_under_heading, dim, heading, safe
 from faultrank.wording import counted
-from faultrank_extractor.metrics.registry import METRICS
-from faultrank_extractor.project.levels import Table
+from faultrank_extractor import METRICS, Table
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 32
@@ -17,7 +16,12 @@ _LEAST_RANGE = 0.2  # of the highest value, so that 31 to 32 does not look like 
 _RELEASES_IN_FULL = 12
 
 
-def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
+def trend_lines(followed: Followed) -> Iterator[str]:
+    draw = _project_lines if followed.name is None else _row_lines
+    return draw(followed.trend, followed.figures)
+
+
+def _project_lines(trend: Trend, figures: Table) -> Iterator[str]:
     yield heading(_span(figures))
     typical = {
         f"p{PERCENTILE}_{name}": f"{trend.level} {METRICS[name].label}, p{PERCENTILE}"
@@ -32,7 +36,7 @@ def project_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
     )
 
 
-def row_trend_lines(trend: Trend, figures: Table) -> Iterator[str]:
+def _row_lines(trend: Trend, figures: Table) -> Iterator[str]:
     name, path = figures["name"][-1], figures["path"][-1]
     place = "" if trend.level == "file" else "  " + dim(f"{path}:{figures['line'][-1]}")
     yield heading(name) + place

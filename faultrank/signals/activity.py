@@ -8,9 +8,8 @@ from math import sqrt
 
 import numpy as np
 
-from faultrank.signals.log import YEAR_SECONDS, Commit, History
-from faultrank_extractor.model.arrays import Ints
-from faultrank_extractor.project.rows import Project
+from faultrank.workspace.history import YEAR_SECONDS, History
+from faultrank_extractor import Commit, Ints, Project
 from faultrank_predictor.arrays import Floats
 
 

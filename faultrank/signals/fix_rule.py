@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from faultrank.workspace.settings import Settings
-from faultrank_extractor.errors import InputError
+from faultrank_extractor import InputError
 
 _FIX = r"""\b( (bug|hot)?fix(e[sd]|ing)? | bugs? | crash(e[sd]|ing)? | regressions? | segfaults?
     | corrected | leaks? | deadlocks? | race\ condition | use.after.free

@@ -1,14 +1,14 @@
 """Finding the class, function or file that a user means."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import Protocol
+from functools import cache
+
+import numpy as np
 
 from faultrank.wording import listed
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.model.spelling import name_parts
-from faultrank_extractor.project.levels import Table
-from faultrank_extractor.project.rows import Project
+from faultrank.workspace.revision import Revision
+from faultrank_extractor import LEVELS, InputError, Project, Table, name_parts
 
 _MOST_CANDIDATES = 10
 
@@ -17,13 +17,27 @@ class NoSuchRowError(InputError):
     """Nothing matches, as opposed to too much."""
 
 
-class Tables(Protocol):
-    """A project, or anything else whose tables have a `name`, a `path` and a `line`."""
-
-    def table(self, level: str) -> Table: ...
+Tables = Callable[[str], Table]  # by level; each has a `name`, a `path` and a `line`
 
 
-def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, int]:
+def find_definition(revision: Revision, query: str) -> tuple[str, int]:
+    """The level and row that a user means, among the rows shown."""
+    levels = [revision.settings.level] if revision.settings.level else LEVELS
+
+    def shown(level: str) -> Table:
+        table, rows = revision.project.table(level), revision.shown(level)
+        return {name: table[name][rows] for name in ("name", "path", "line")}
+
+    try:
+        level, row = find_row(cache(shown), query, levels)
+    except NoSuchRowError:
+        if found := _row_around(revision.project, query, levels):
+            return found
+        raise
+    return level, int(np.flatnonzero(revision.shown(level))[row])
+
+
+def find_row(tables: Tables, query: str, levels: Sequence[str]) -> tuple[str, int]:
     """The level and row that `query` names, trying the levels in order.
 
     A query is a name or its last parts (`DBImpl`), `path:line`, `path:name`, or a Python name
@@ -32,7 +46,7 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
     query = query.strip().removeprefix("::").removeprefix("./")
     for ignores_case in (False, True):
         for level in levels:
-            table = project.table(level)
+            table = tables(level)
             rows = _matches(table, query, ignores_case)
             if len(rows) == 1:
                 return level, rows[0]
@@ -40,9 +54,9 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
                 candidates = listed([_describe(table, row) for row in rows], _MOST_CANDIDATES)
                 raise InputError(f"{query!r} is ambiguous; give one's path:line: {candidates}")
     for level in levels:
-        if len(rows := _reexported(project.table(level), query)) == 1:
+        if len(rows := _reexported(tables(level), query)) == 1:
             return level, rows[0]
-    close = list(dict.fromkeys(_close_names(project, query, levels)))
+    close = list(dict.fromkeys(_close_names(tables, query, levels)))
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
     if not close and len(levels) == 1:
         hint = ": see --level"
@@ -50,7 +64,7 @@ def find_row(project: Tables, query: str, levels: Sequence[str]) -> tuple[str, i
     raise NoSuchRowError(f"no {kinds} is named {query!r} in the files read{hint}")
 
 
-def row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[str, int] | None:
+def _row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[str, int] | None:
     """The innermost row that holds `path:line`, as a traceback or a compiler would give it."""
     path, _, line = place.removeprefix("./").rpartition(":")
     if not line.isdecimal():
@@ -108,12 +122,12 @@ def _describe(table: Table, row: int) -> str:
     return f"{table['name'][row]} ({table['path'][row]}:{table['line'][row]})"
 
 
-def _close_names(project: Tables, query: str, levels: Sequence[str]) -> Iterator[str]:
+def _close_names(tables: Tables, query: str, levels: Sequence[str]) -> Iterator[str]:
     """Likely misspellings, then names that hold the query, from the first level that has any."""
     for level in levels:
         short = (lambda path: path.rpartition("/")[2]) if level == "file" else _last_part
         names: dict[str, list[str]] = {}
-        for name in project.table(level)["name"]:
+        for name in tables(level)["name"]:
             names.setdefault(short(name).lower(), []).append(name)
         wanted = short(query).lower()
         close = get_close_matches(wanted, names, n=5, cutoff=0.75)

@@ -9,13 +9,16 @@ from typing import Annotated, Any
 
 import msgspec
 
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import GitError
-from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES, have_classes, languages_named
-from faultrank_extractor.metrics.registry import LEVELS
-from faultrank_extractor.sources.location import Location
-from faultrank_extractor.sources.selection import Rules
-from faultrank_extractor.sources.snapshots import repository_of
+from faultrank.output.files import will_read
+from faultrank_extractor import (
+    DEFAULT_LANGUAGES,
+    LEVELS,
+    InputError,
+    Location,
+    Rules,
+    have_classes,
+    languages_named,
+)
 from faultrank_predictor.methods import PREDICTORS
 
 TRAINED = "kdc"
@@ -53,9 +56,23 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return self.level or ("function" if not have_classes(self.language) else None)
 
     @property
+    def uses_history(self) -> bool:
+        return self.history and self.predictor == "consensus"
+
+    @property
+    def files_named(self) -> list[str]:
+        database = self.compile_commands
+        named = self.train, self.fixes, database, database and f"{database}/compile_commands.json"
+        return [name for name in named if isinstance(name, str)]
+
+    @property
     def rules(self) -> Rules:
         return Rules(self.language, self.include, self.exclude, self.default_excludes)
 
+
+READING = ("language", "include", "exclude", "default_excludes", "jobs", "scheduler", "cache")
+PREDICTING = ("level", "predictor", "train", "cutoff")
+FIX_RULE = ("fix_pattern", "not_fix_pattern")
 
 _CHOICES = {"level": LEVELS, "predictor": RANKERS}
 _LISTS = ("language", "include", "exclude", "notes")
@@ -73,18 +90,23 @@ def load_settings(
     given["exclude"] = (*saved.get("exclude", ()), *given.get("exclude", ()))
     if "train" in given and given.setdefault("predictor", TRAINED) != TRAINED:
         raise InputError(f"{given['predictor']} uses no labels, so it has no use for --train")
+    if "notes" in given:
+        given.setdefault("fixes", "notes")
     return Settings(**(saved | given))
 
 
 def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
     """Those of the nearest file, from the analysed folder up to the root."""
-    commit = None if revision is None else repository_of(location).commit(revision)
+    if revision is None and location.repository and location.repository.is_bare:
+        revision = location.repository.find_commit("HEAD")
+    commit = None if revision is None else location.in_git().commit(revision)
     for folder in location.folders():
         for name in ("faultrank.toml", "pyproject.toml"):
             file = location.root / folder / name
-            stored = _stored_file(location, f"{commit}:{folder / name}") if commit else None
+            stored = location.in_git().stored_file(commit, str(folder / name)) if commit else None
             exists = stored is not None if commit else file.is_file()
             if exists and (table := _read_table(file, stored)) is not None:
+                will_read(file)
                 saved = _checked(table, where=f"{file} at {revision}: " if commit else f"{file}: ")
                 if "scheduler" in saved:
                     raise InputError(
@@ -102,13 +124,6 @@ def _files_named(saved: dict[str, Any], folder: Path) -> dict[str, str]:
         for key in ("compile_commands", "train", "fixes")
         if saved.get(key) and saved[key] not in ("commits", "notes")
     }
-
-
-def _stored_file(location: Location, name: str) -> bytes | None:
-    try:
-        return repository_of(location).run("cat-file", "blob", name)
-    except GitError:
-        return None
 
 
 def _read_table(file: Path, stored: bytes | None) -> dict[str, Any] | None:

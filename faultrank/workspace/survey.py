@@ -1,37 +1,42 @@
 """Reading a project at each of its releases."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
-from faultrank.wording import counted, listed, plural
-from faultrank.workspace.analysis import describe_left_out, open_reader, without_database
-from faultrank.workspace.settings import Settings, load_settings
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.completeness import REPAIR
-from faultrank_extractor.git.tags import Found, Release, find_releases
-from faultrank_extractor.project.assembly import Problem
-from faultrank_extractor.releases.measurement import Measurement
-from faultrank_extractor.releases.series import Series
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.conventions import Kind
-from faultrank_extractor.sources.location import Location, locate
-from faultrank_extractor.sources.snapshots import repository_of
+from faultrank.wording import counted, listed
+from faultrank.workspace.notices import (
+    OBJECTS_MISSING,
+    Notice,
+    Summary,
+    Unread,
+    describe_left_out,
+    no_rows,
+)
+from faultrank_extractor import (
+    REPAIR,
+    InputError,
+    Kind,
+    Location,
+    Measurement,
+    Problem,
+    Release,
+    Series,
+)
 
 
 class Survey:
-    """Iterate over it once for each release that has source. Its notes are then complete."""
+    """Iterate over it once for each release that has source. Its notices are then complete."""
 
     def __init__(
-        self, location: Location, found: Found, settings: Settings, reader: Reader, level: str
+        self,
+        location: Location,
+        releases: list[Release],
+        series: Series,
+        level: str,
+        remarks: list[Notice],
     ) -> None:
-        self.level = level
-        self._location, self._found, self._cache = location, found, reader.cache
-        self._releases = found.required()
-        self._series = Series(location, settings.rules, level, reader)
+        self.level, self.remarks = level, remarks
+        self._location, self._releases, self._series = location, releases, series
         self._read: list[str] = []
         self._has_rows = False
         self._empty: list[str] = []
@@ -46,32 +51,31 @@ class Survey:
                 self._left_out = Counter(measurement.left_out)
             if measurement.totals["files"]:
                 self._read.append(release.tag)
-                self._has_rows |= bool(measurement.identities.name)
+                self._has_rows |= bool(measurement.shown.any())
                 yield release, measurement
             else:
                 self._empty.append(release.tag)
         if not self._read:
             raise InputError(self._why_nothing_was_read())
 
-    def problems(self) -> list[str]:
+    @property
+    def unread(self) -> list[Unread]:
         """Each file that was not read in full, once, with the releases where that was so."""
-        return [f"{problem} (in {listed(tags, 2)})" for problem, tags in self._problems.items()]
+        return [Unread(f"{p} (in {listed(tags, 2)})", p) for p, tags in self._problems.items()]
 
-    def notes(self) -> list[str]:
+    @property
+    def notices(self) -> list[Notice]:
         first, last = self._read[0], self._read[-1]
         summary = f"Read {counted(len(self._read), 'release')}, {first}"
         summary += f" to {last}" if first != last else ""
         if self._left_out:
             summary += f"; in {last}, left out {describe_left_out(self._left_out)}"
-        notes = [summary + ".", *self._found.notes]
+        notices = [Summary(summary + "."), *self.remarks]
         if self._empty:
-            notes.append(f"Skipped for want of source files: {listed(self._empty, 5)}.")
+            notices.append(Notice(f"Skipped for want of source files: {listed(self._empty, 5)}."))
         if not self._has_rows:
-            notes.append(f"The project has no {plural(self.level)}: see --level.")
-        notes += self.problems()
-        if self._lacks_objects():
-            notes.append(f"Objects are missing: {REPAIR}.")
-        return [*notes, self._cache.problem] if self._cache.problem else notes
+            notices.append(no_rows(self.level))
+        return [*notices, *self.unread, *[OBJECTS_MISSING] * self._lacks_objects()]
 
     def _lacks_objects(self) -> bool:
         return any(problem.lacks_object for problem in self._problems)
@@ -80,33 +84,11 @@ class Survey:
         where = f"{self._location} at {listed(self._empty, 3)}"
         if self._problems:
             remedy = f"; {REPAIR}" if self._lacks_objects() else ""
-            return f"no source file in {where} could be read: {listed(self.problems(), 3)}{remedy}"
+            some = listed(list(map(str, self.unread)), 3)
+            return f"no source file in {where} could be read: {some}{remedy}"
         if self._left_out:
             return (
                 f"every source file in {where} was left out, {describe_left_out(self._left_out)}: "
                 "see --no-default-excludes, --language, --include, --exclude"
             )
         return f"no C++ or Python source files in {where}"
-
-
-@contextmanager
-def open_survey(
-    path: Path | str,
-    options: Mapping[str, Any],
-    tags: Sequence[str] = (),
-    last: int | None = None,
-    pre_releases: bool = False,
-    *,
-    shows_progress: bool = True,
-) -> Iterator[Survey]:
-    """The releases of the project at `path`. `options` are settings by name."""
-    if last is not None and last < 1:
-        raise InputError(f"last must be at least 1, not {last}")
-    location = locate(path, in_history=True)
-    settings = load_settings(location, options)
-    remarks = without_database(settings, options)
-    found = find_releases(repository_of(location), tags, last, pre_releases)
-    found.notes.extend(remarks)
-    with open_reader(settings) as reader:
-        reader = reader if shows_progress else replace(reader, progress=None)
-        yield Survey(location, found, settings, reader, settings.chosen_level or "class")

@@ -43,5 +43,5 @@ def test_a_row_too_large_is_passed_over_but_the_last_lines_are_not_padded():
 
 def test_a_budget_that_nothing_fits(project, cli):
     assert "it takes 5 lines" in cli("rank", project, "--budget", 4).refusal
-    with pytest.raises(faultrank.InputError, match="nothing fits"):
+    with pytest.raises(faultrank.InputError, match="at least 1"):
         faultrank.rank(project.path, budget=0)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from faultrank.output import files
-from faultrank.render.columns import csv_chunks, json_chunks, table_lines
+from faultrank.render.table_formats import csv_chunks, json_chunks, table_lines
 
 
 def read_csv(*tables):

@@ -46,5 +46,5 @@ def test_other_tools_mistakes_are_ignored(project, cli):
 
 
 def test_api_options_are_checked_like_settings(project):
-    with pytest.raises(faultrank.InputError, match="unknown setting 'levle'"):
+    with pytest.raises(faultrank.InputError, match="unknown option 'levle'"):
         faultrank.metrics(project.path, levle="file")

@@ -191,3 +191,22 @@ def test_ignore_comment_in_a_header_covers_out_of_line_methods(store):
     files = cpp_project()
     store.commit({header: files[header].replace("class", "// faultrank: ignore\nclass")})
     assert found(store, {source: files[source] + cpp_methods("Builder", 3, 40)}) == []
+
+
+def test_ignore_comment_in_utf_16(store):
+    source = "// faultrank: ignore\n" + cpp_function("one", 60) + cpp_function("two", 60)
+    stage(store, {"src/new.cc": source.encode("utf-16")})
+    assert [breach.name for breach in faultrank.check(store.path).findings] == ["two"]
+
+
+@pytest.mark.parametrize(
+    "comment", ["-- faultrank: ignore\n-- It is a table.\n\n", "--[[ faultrank: ignore\n]]\n"]
+)
+def test_ignore_comment_in_lua(repo, comment):
+    def lua(name, cc):
+        body = "".join(f"  if {name}{n}() then x = {n} end\n" for n in range(cc - 1))
+        return f"function {name}(x)\n{body}end\n"
+
+    repo.commit({"old.lua": "".join(lua(f"f{n}", 2) for n in range(30))})
+    stage(repo, {"new.lua": comment + lua("one", 60) + lua("two", 60)})
+    assert [b.name for b in faultrank.check(repo.path, language="lua").findings] == ["two"]

@@ -4,7 +4,6 @@ from contextlib import chdir
 
 import pytest
 
-from faultrank_extractor.languages import catalogue as languages
 from faultrank_extractor.languages.catalogue import LANGUAGES, Language
 from faultrank_extractor.languages.lizard import front_end
 from faultrank_extractor.running import reader
@@ -47,7 +46,9 @@ def test_each_language_gives_the_same_figures_for_the_same_function(metrics):
 def test_lizard_has_a_reader_for_every_extension():
     from lizard_languages import get_reader_for
 
-    extensions = " ".join(languages._VIA_LIZARD.values()).split()
+    extensions = " ".join(
+        one.extensions for one in LANGUAGES.values() if not one.has_classes
+    ).split()
     assert [e for e in extensions if not get_reader_for(f"a.{e}")] == ["cts", "mts"]
 
 

@@ -58,7 +58,7 @@ def test_a_branch_wins_over_a_folder_of_its_name(cli, released, monkeypatch):
     monkeypatch.chdir(released.path)
     released.git("branch", "app", "v1.10")
     assert verdicts(cli("diff", "v1.9", "app", *CSV)) == {"Part02": "gone", "Book": "moved"}
-    assert verdicts(cli("diff", "v1.9", "./app", *CSV))["Ledger"] == "gone"
+    assert verdicts(cli("diff", "v1.9", "./app", *CSV))["Book"] == "moved"
 
 
 def test_an_old_revision_with_too_few_classes_to_rank(cli, repo):
@@ -88,4 +88,4 @@ def test_three_dots_show_only_what_the_branch_did(cli, released):
     assert "unknown revision 'mian'" in cli("diff", "mian...topic", released).refusal
     released.git("checkout", "--quiet", "--orphan", "apart")
     released.commit()
-    assert "share no commit" in cli("diff", "main...apart", released).refusal
+    assert "no commit in common" in cli("diff", "main...apart", released).refusal

@@ -1,8 +1,7 @@
 import pytest
 
-from faultrank.workspace.analysis import analyse
-from faultrank_extractor.matching.pairing import match_rows
-from support import write_files
+from faultrank_extractor import Delta
+from support import read_project, write_files
 
 LEDGER = """
 class Ledger:
@@ -45,11 +44,11 @@ def match(tmp_path):
 
     def call(old, new, level="class"):
         projects = [
-            analyse(write_files(tmp_path / side, files), None, {}, for_ranking=False).project
+            read_project(write_files(tmp_path / side, files))
             for side, files in (("old", old), ("new", new))
         ]
         before, after = (spell(project.table(level)) for project in projects)
-        rows = match_rows(*projects, level).tolist()
+        rows = Delta(*projects).pairs(level).old_row.tolist()
         return {
             name: before[row] if row >= 0 else None for name, row in zip(after, rows, strict=True)
         }
@@ -102,10 +101,10 @@ def test_duplicate_keys_are_told_apart_by_their_code(tmp_path):
     second = "if b:\n    def f():\n        return fetch(url, timeout, retries)\n"
     versions = first + second, second.replace("retries", "3") + first.replace("left", "0")
     old, new = (
-        analyse(write_files(tmp_path / str(at), {"a.py": text}), None, {}, for_ranking=False)
+        read_project(write_files(tmp_path / str(at), {"a.py": text}))
         for at, text in enumerate(versions)
     )
-    assert match_rows(old.project, new.project, "function").tolist() == [1, 0]
+    assert Delta(old, new).pairs("function").old_row.tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("level", ["class", "function"])

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import faultrank
+from faultrank_extractor import ReleaseChoice
 from faultrank_extractor.git.tags import find_releases
+from faultrank_extractor.languages.catalogue import Language
 from faultrank_extractor.model.units import UnitTable
 from faultrank_extractor.releases import series
 from faultrank_extractor.running.cache import Cache
@@ -85,7 +87,7 @@ class Courier(ThreadPoolExecutor):
 def test_any_executor_links_releases_and_parses_each_blob_once(released, monkeypatch):
     monkeypatch.setattr(series, "_FACT_BYTES_WORTH_SENDING", 0)
     location = locate(released.path)
-    releases = find_releases(location.repository).releases
+    releases = find_releases(location.repository, ReleaseChoice()).releases
     with Courier() as courier:
         reader = Reader(Cache(None), Pool(2, courier))
         measured = list(
@@ -94,7 +96,7 @@ def test_any_executor_links_releases_and_parses_each_blob_once(released, monkeyp
     assert [(r.tag, m.totals["classes"]) for r, m in measured] == list(
         zip(TAGS, [13, 12, 13], strict=True)
     )
-    parsed = [source for task in courier.tasks if task[1] == "python" for source in task[2]]
+    parsed = [source for task in courier.tasks if task[0] is Language.read for source in task[3]]
     assert len(parsed) == len(set(parsed)) == 13 + 1 + 2
     assert sum(task[0] is series.measure for task in courier.tasks) == 2
 
@@ -111,7 +113,8 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(cli, released, tmp_pa
         return measure(*task)
 
     monkeypatch.setattr(series, "measure", interrupt_the_third)
-    assert cli("metrics", released, "--releases", "-o", output).code == 130
+    with pytest.raises(KeyboardInterrupt):
+        cli("metrics", released, "--releases", "-o", output)
     assert output.read_text() == "last night's"
     assert cli("metrics", released, "--releases", "-o", output).code == 0
     assert len(linked) == 4

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from faultrank_extractor import ReleaseChoice
 from faultrank_extractor.git.repository import find_repository
 from faultrank_extractor.git.tags import find_releases
 from faultrank_extractor.git.versions import Stage, parse_tag
@@ -9,7 +10,7 @@ from support import python_class
 
 
 def tags_of(repo, *arguments, **options):
-    found = find_releases(find_repository(repo.path), *arguments, **options)
+    found = find_releases(find_repository(repo.path), ReleaseChoice(*arguments, **options))
     return [release.tag for release in found.releases]
 
 
@@ -83,5 +84,5 @@ def test_a_change_of_style_is_one_series_and_a_component_is_not(repo):
     repo.git("tag", "app-1.0")
     tag_commits(repo, "v1.1", "plugin-0.1", "other-1.1.5", "v1.2")
     assert tags_of(repo) == ["app-0.9", "v1.0", "v1.1", "other-1.1.5", "v1.2"]
-    assert "plugin-0.1" in find_releases(find_repository(repo.path)).notes[0]
+    assert "plugin-0.1" in find_releases(find_repository(repo.path), ReleaseChoice()).notes[0]
     assert tags_of(repo, ["plugin-*"]) == ["plugin-0.1"]

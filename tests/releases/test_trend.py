@@ -1,11 +1,7 @@
-import numpy as np
 import pytest
 
 import faultrank
-from faultrank.features.trend import Trend
 from faultrank.render.trend import sparkline
-from faultrank.workspace.analysis import analyse
-from faultrank.workspace.survey import open_survey
 from support import python_class
 
 CSV = ("--format", "csv")
@@ -60,17 +56,6 @@ def test_a_project_without_classes(cli, repo):
     assert cli("trend", "f", repo, "--level", "function", *CSV).column("cc") == ["1"]
 
 
-def test_the_working_tree_can_end_a_trend_of_all_classes(released):
-    released.write({"app/late.py": python_class("Late", 4)})
-    project = analyse(released.path, None, {}, for_ranking=False).project
-    trend = Trend("class")
-    with open_survey(released.path, {}) as survey:
-        trend.add_releases(survey)
-    lineages = trend.add_project("now", project)
-    late = lineages[list(project.table("class")["name"]).index("Late")]
-    np.testing.assert_array_equal(trend.matrix("wmc")[late], [np.nan, np.nan, 0, 4])
-
-
 def test_sparklines_keep_their_ends_and_their_proportion():
     assert sparkline([0, 0]) == "▁▁"
     assert sparkline([100, 101]) == "▁▁"
@@ -80,3 +65,11 @@ def test_sparklines_keep_their_ends_and_their_proportion():
 
 def test_name_of_a_function_points_to_the_level(cli, released):
     assert cli("trend", "Book.post", released).refusal.endswith("see --level")
+
+
+def test_the_working_tree_can_end_a_trend_of_all_classes(released):
+    released.write({"app/late.py": python_class("Late", 4)})
+    released.commit()
+    report = faultrank.report(released.path)
+    late = report.tables["class"].columns.name.index("Late")
+    assert report.trends.rows["wmc"][late] == [None, None, 0, 4]

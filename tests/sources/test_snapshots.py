@@ -120,6 +120,8 @@ def test_programs_that_the_repository_configures_are_not_run(project, tmp_path, 
     ):
         project.git("config", key, program)
     project.git("config", "core.hooksPath", program.parent)
+    project.git("config", "hook.mine.command", program)  # known to git 2.54 and later
+    project.git("config", "hook.mine.event", "post-index-change")
     assert cli("rank", project).code == cli("rank", project, "--rev=HEAD", "--no-cache").code == 0
     assert not marker.exists()
 

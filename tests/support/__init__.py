@@ -13,6 +13,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultrank.workspace.workspace import Workspace
+
 ROOT = Path(__file__).parents[2]
 FAULTRANK = [sys.executable, "-m", "faultrank"]
 FIRST_COMMIT_TIME = 1_600_000_000
@@ -128,3 +130,8 @@ def wait_for(condition):
         assert time.monotonic() < deadline
         time.sleep(0.002)
     return result
+
+
+def read_project(path):
+    with Workspace(path) as workspace:
+        return workspace.now(history=False).project

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import faultrank
-from faultrank.render.columns import write_table
+from faultrank.render.table_formats import write_table
 from faultrank_predictor.methods import PREDICTORS
 from support.tables import sample_frame, saved
 

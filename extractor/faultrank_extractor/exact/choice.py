@@ -9,10 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import basename
 
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import language_of
 from faultrank_extractor.languages.clang.database import Command
 from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.snapshots import Entry, Snapshot
+from faultrank_extractor.sources.snapshots import Snapshot
 
 
 class SpareUnits:

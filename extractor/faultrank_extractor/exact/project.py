@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from faultrank_extractor.exact.translation_units import read_exactly
+from faultrank_extractor.git.process import row_path
 from faultrank_extractor.languages.clang.facts import ExactFacts
 from faultrank_extractor.languages.clang.linker import ExactLinker
 from faultrank_extractor.languages.linker import Linker
 from faultrank_extractor.model.arrays import Ints, ints
 from faultrank_extractor.model.facts import FileFacts
-from faultrank_extractor.project.assembly import Problem, row_path
+from faultrank_extractor.project.assembly import Problem
 from faultrank_extractor.project.levels import Table
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.running.reader import Reader
@@ -35,7 +36,7 @@ def make_exact(
     fallbacks: list[Problem] = [
         Fallback(row_path(path), why) for path, why in exact.failures.items()
     ]
-    return ExactProject(files, snapshot.location.root.name), fallbacks
+    return ExactProject(files, snapshot.location.root.name, snapshot), fallbacks
 
 
 class ExactProject(Project):

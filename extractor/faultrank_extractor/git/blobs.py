@@ -7,19 +7,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from faultrank_extractor.git.repository import Repository, as_lines
+from faultrank_extractor.git.process import as_lines
+from faultrank_extractor.git.repository import Repository
+from faultrank_extractor.model.facts import Cause
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, TOO_LARGE
 
 
 @dataclass(frozen=True)
 class Unreadable:
     reason: str
+    cause: Cause = Cause.CONTENT
 
 
 Content = bytes | Unreadable
 
 _OVERSIZED = Unreadable(TOO_LARGE)
-MISSING = Unreadable("its git object is missing or damaged")
+MISSING = Unreadable("its git object is missing or damaged", Cause.MISSING_OBJECT)
 
 
 def blob_id(source: bytes) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import GitError, Repository
+from faultrank_extractor.git.process import GitError
+from faultrank_extractor.git.repository import Repository
 
 REPAIR = "run `git fsck` to see the damage, and `git fetch --refetch` or clone afresh to mend it"
 
@@ -24,11 +25,8 @@ def refuse_partial_clone(repository: Repository, revision: str) -> None:
     One that was filtered by size lacks only a few outliers, which can be named and passed over.
     """
     query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
-    try:
-        key, kind = repository.run(*query).decode(errors="replace").split()[:2]
-    except GitError:  # there is no such key
-        return
-    if not kind.startswith("blob:limit"):
+    key, kind, *_ = (repository.answer(*query) or "").split() or ("", "")
+    if key and not kind.startswith("blob:limit"):
         raise InputError(
             f"this partial clone lacks files of {revision}: clone without --filter, "
             f"or run `git config --unset {key} && git fetch --refetch --tags`"

@@ -1,119 +1,41 @@
-"""Running git: read-only, offline, and without any program that the repository configures."""
+"""A repository, and the short questions that can be asked of it."""
 
-import os
-import subprocess
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
 
 from faultrank_extractor.errors import InputError
-
-_GIT = [
-    "git",
-    *("-c", "core.fsmonitor=false"),
-    *("-c", f"core.hooksPath={os.devnull}"),
-    *("-c", "core.splitIndex=false"),  # or a temporary index would leave a file in the repository
-]
-_FIXED_VARIABLES = {
-    "LC_ALL": "C",
-    "GIT_OPTIONAL_LOCKS": "0",
-    # A partial clone would fetch what it lacks. Older gits know only the second of these.
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "none",
-}
-# Hooks inherit these, and they would send git to another repository than the one named.
-_DROPPED_VARIABLES = {
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_LITERAL_PATHSPECS",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_WORK_TREE",
-}
+from faultrank_extractor.git.process import Git, GitError, as_lines, decode_path, decode_text
 
 UNSHALLOW = "run `git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
 
 
-class GitError(InputError):
-    """Git refused, in its own words."""
-
-
 @dataclass(frozen=True)
-class Job:
-    """A git command that runs beside the caller."""
+class Repository(Git):
+    """Its `root` is that of the working tree, or of a bare repository."""
 
-    process: subprocess.Popen[bytes]
-    output: IO[bytes]
-    errors: IO[bytes]
+    git_folder: Path
+    is_bare: bool
+    is_shallow: bool
 
-    def result(self) -> bytes:
-        """Wait for the command, and return what it printed."""
-        failed = self.process.wait()
-        if failed:
-            self.errors.seek(0)
-            raise GitError(f"git: {_complaint(self.errors.read()) or f'exit status {failed}'}")
-        self.output.seek(0)
-        return self.output.read()
-
-
-@dataclass(frozen=True)
-class Repository:
-    root: Path  # of the working tree, or of a bare repository
-    is_bare: bool = False
-    is_shallow: bool = False
-
-    def run(
-        self, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
-    ) -> bytes:
-        with self.start(*arguments, stdin=stdin, variables=variables) as job:
-            return job.result()
-
-    @contextmanager
-    def start(
-        self,
-        *arguments: str,
-        stdin: bytes = b"",
-        variables: Mapping[str, str] | None = None,
-        piped: bool = False,
-    ) -> Iterator[Job]:
-        """Start a command, and end it on leaving. If `piped`, read `Job.output` as it comes.
-
-        Its streams are temporary files, which cannot fill up and deadlock as pipes do.
-        """
-        inherited = {k: v for k, v in os.environ.items() if k not in _DROPPED_VARIABLES}
-        with TemporaryFile() as requests, TemporaryFile() as output, TemporaryFile() as errors:
-            requests.write(stdin)
-            requests.seek(0)
-            try:
-                process = subprocess.Popen(
-                    [*_GIT, "-C", str(self.root), *arguments],
-                    env={**inherited, **_FIXED_VARIABLES, **(variables or {})},
-                    stdin=requests,
-                    stdout=subprocess.PIPE if piped else output,
-                    stderr=errors,
-                )
-            except OSError as error:
-                raise InputError(f"cannot run git: {error.strerror}") from error
-            with process:
-                try:
-                    yield Job(process, process.stdout or output, errors)
-                finally:
-                    process.kill()
+    def refusal(self, cause: str) -> InputError:
+        """For a revision that cannot be found, which a shallow clone may merely lack."""
+        remedy = "; this clone is shallow: run `git fetch --unshallow --tags`"
+        return InputError(cause + remedy * self.is_shallow)
 
     def find_commit(self, revision: str) -> str | None:
         """The id of the commit that `revision` names, if it names one."""
         verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
-        try:
-            if ":" in revision:  # a suffix would become part of a search such as `:/fix`
-                revision = self.run(*verify, revision).decode().strip()
-            return self.run(*verify, revision + "^{commit}").decode().strip()
-        except GitError:
-            return None
+        # A suffix would become part of a search such as `:/fix`.
+        name = self.answer(*verify, revision) if ":" in revision else revision
+        return self.answer(*verify, name + "^{commit}") if name else None
+
+    def find_commits(self, names: list[str]) -> dict[str, str]:
+        """As `find_commit`, for many names at once. Those that name no commit are absent."""
+        requests = as_lines("".join(name.split()) + "^{commit}" for name in names)
+        output = decode_text(self.run("cat-file", "--batch-check", stdin=requests))
+        replies = zip(names, map(str.split, output.splitlines()), strict=True)
+        return {name: reply[0] for name, reply in replies if reply[1] == "commit"}
 
     def commit(self, revision: str) -> str:
         """As `find_commit`, but refuses a revision that names no commit."""
@@ -121,49 +43,82 @@ class Repository:
             return commit
         if not self.run("rev-list", "-1", "--all"):
             raise InputError(f"the repository at {self.root} has no commits yet")
-        remedy = "; this clone is shallow: run `git fetch --unshallow --tags`" * self.is_shallow
-        raise InputError(f"unknown revision {revision!r}: it names no commit{remedy}")
+        raise self.refusal(f"unknown revision {revision!r}: it names no commit")
+
+    def commit_time(self, commit: str) -> int:
+        return self.timed_commits([commit], "--no-walk")[0][0]
+
+    def timed_commits(self, revisions: Iterable[str], *options: str) -> list[tuple[int, str]]:
+        """Each commit's time and id. Git's own date limits would stop at one with a wrong date."""
+        output = self.run("rev-list", "--timestamp", *options, "--stdin", stdin=as_lines(revisions))
+        return [
+            (int(time), commit) for time, commit in map(str.split, output.decode().splitlines())
+        ]
+
+    def count_commits(self, since: str, until: str) -> int:
+        return int(self.run("rev-list", "--count", f"{since}..{until}", "--"))
+
+    def main_line_at(self, time: int, tip: str) -> str | None:
+        """Where `tip` stood then. A branch's commits may be old, though they were merged today."""
+        query = ("rev-list", "--first-parent", "-1", f"--min-age={max(time, 0)}", tip, "--")
+        return self.answer(*query) or None
+
+    def first_commit(self, tip: str) -> str:
+        query = ("rev-list", "--first-parent", "-1", "--max-parents=0", tip, "--")
+        return self.run(*query).decode().strip()
 
     def merge_base(self, one: str, other: str) -> str | None:
         """The commit at which two histories parted, if they share any."""
+        return self.answer("merge-base", one, other)
+
+    def fork_point(self, one: str, other: str) -> str:
+        """As `merge_base`, for revisions as a user names them."""
+        if base := self.merge_base(self.commit(one), self.commit(other)):
+            return base
+        raise self.refusal(f"{one} and {other} have no commit in common")
+
+    def commits_being_merged(self) -> list[str]:
+        # `rev-parse MERGE_HEAD` would give only the first of an octopus merge.
+        file = self.git_folder / "MERGE_HEAD"
+        return file.read_text().split() if file.is_file() else []
+
+    def tags_behind(self, commit: str) -> set[str]:
+        query = ("for-each-ref", "--format=%(refname:strip=2)", f"--merged={commit}", "refs/tags")
+        return set(decode_text(self.run(*query)).split())
+
+    def stored_file(self, commit: str, path: str) -> bytes | None:
         try:
-            return self.run("merge-base", one, other).decode().strip()
+            return self.run("cat-file", "blob", f"{commit}:{path}")
         except GitError:
             return None
 
     def ignores(self, path: str) -> bool:
-        with self.start("check-ignore", "--quiet", "--", "./" + path) as job:
-            return job.process.wait() == 0
+        return self.answer("check-ignore", "--quiet", "--", "./" + path) is not None
+
+    def tracks(self, path: str) -> bool:
+        return bool(self.answer("ls-files", "--", f":(literal){path}"))
+
+    def git_path(self, name: str) -> Path:
+        """Where git keeps one of its own files or folders, such as `hooks`."""
+        return self.root / decode_path(self.run("rev-parse", "--git-path", name)[:-1])
+
+    def remote_urls(self) -> Iterator[str]:
+        """`origin` first; each as written, and then as `insteadOf` rewrites it."""
+        for name in sorted(decode_path(self.run("remote")).split(), key=lambda n: n != "origin"):
+            queries = ("config", "--get", f"remote.{name}.url"), ("remote", "get-url", "--", name)
+            yield from filter(None, (self.answer(*query) for query in queries))
 
 
 def find_repository(folder: Path) -> Repository | None:
     """The repository that holds `folder`, if any."""
-    run = Repository(folder).run
+    questions = ("--is-inside-work-tree", "--is-shallow-repository", "--absolute-git-dir")
+    git = Git(folder)
     try:
-        answers = run("rev-parse", "--is-inside-work-tree", "--is-shallow-repository")
+        answers = decode_path(git.run("rev-parse", *questions)[:-1]).split("\n", 2)
     except GitError as error:
-        if "not a git repository" in str(error):
+        if "not a git repository" in str(error):  # its exit status is that of any other refusal
             return None
         raise
-    has_work_tree, is_shallow = (answer == b"true" for answer in answers.split())
-    root = run("rev-parse", "--show-toplevel" if has_work_tree else "--absolute-git-dir")
-    return Repository(Path(os.fsdecode(root[:-1])).resolve(), not has_work_tree, is_shallow)
-
-
-def as_lines(requests: Iterable[str]) -> bytes:
-    """What a command reads under `--stdin` or `--batch`."""
-    return "".join(request + "\n" for request in requests).encode()
-
-
-def is_regular_file(mode: str) -> bool:
-    """Not absent, a symbolic link or a submodule."""
-    return mode.startswith("100")
-
-
-def split_fields(output: bytes) -> list[str]:
-    """The fields that a command printed under `-z`."""
-    return os.fsdecode(output).split("\0")[:-1]
-
-
-def _complaint(errors: bytes) -> str:
-    return " ".join(errors.decode(errors="replace").replace("fatal: ", "").split())
+    is_bare, is_shallow, git_folder = answers[0] != "true", answers[1] == "true", answers[2]
+    root = git_folder if is_bare else decode_path(git.run("rev-parse", "--show-toplevel")[:-1])
+    return Repository(Path(root).resolve(), Path(git_folder), is_bare, is_shallow)

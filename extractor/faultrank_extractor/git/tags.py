@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import UNSHALLOW, Repository, as_lines
+from faultrank_extractor.git.process import as_lines
+from faultrank_extractor.git.repository import UNSHALLOW, Repository
 from faultrank_extractor.git.versions import Stage, Version, parse_tag
 
 
@@ -29,25 +30,27 @@ class Release:
 class Found:
     releases: list[Release]  # oldest first
     notes: list[str]  # on tags that were passed over
-    why_none: str  # the cause and the remedy, if there is no release
-
-    def required(self) -> list[Release]:
-        if not self.releases:
-            raise InputError(self.why_none)
-        return self.releases
+    why_none: str = ""  # the cause and the remedy, if there is no release
 
 
-def find_releases(
-    repository: Repository,
-    patterns: Sequence[str] = (),
-    last: int | None = None,
-    pre_releases: bool = False,
-) -> Found:
+@dataclass(frozen=True)
+class ReleaseChoice:
     """The releases whose tags match any of the shell patterns or, without any, the project's own.
 
     A pre-release that a pattern names in full counts as asked for.
     """
-    patterns = [patterns] if isinstance(patterns, str) else patterns
+
+    tags: str | Sequence[str] = ()
+    last: int | None = None
+    pre_releases: bool = False
+
+    def __post_init__(self) -> None:
+        if self.last is not None and self.last < 1:
+            raise InputError(f"last must be at least 1, not {self.last}")
+
+
+def find_releases(repository: Repository, choice: ReleaseChoice) -> Found:
+    patterns = [choice.tags] if isinstance(choice.tags, str) else choice.tags
     tags = _list_tags(repository)
     matching = [t for t in tags if not patterns or any(fnmatchcase(t, p) for p in patterns)]
     versioned, faults = _resolve(repository, {tag: tags[tag] for tag in matching})
@@ -58,11 +61,13 @@ def find_releases(
         if other_series:
             examples = ", ".join(other_series[:3])
             notes.append(f"Skipped tags of another series, such as {examples}: see --tags.")
-    releases = [r for r in releases if pre_releases or not r.is_pre_release or r.tag in patterns]
+    releases = [
+        r for r in releases if choice.pre_releases or not r.is_pre_release or r.tag in patterns
+    ]
     if releases:
         if repository.is_shallow:
             notes.append(f"This clone is shallow, so it may lack releases: {UNSHALLOW}.")
-        return Found(releases[-last:] if last else releases, notes, "")
+        return Found(releases[-(choice.last or 0) :], notes)
 
     if versioned:
         cause = f"only pre-releases, such as {versioned[-1].tag}, are tagged: add --pre-releases"
@@ -76,7 +81,7 @@ def find_releases(
         cause = f"this clone is shallow and has no tags: {UNSHALLOW}"
     else:
         cause = "it has no tags: run `git fetch --tags`, or make one with `git tag v1.0`"
-    return Found([], notes, f"no releases in {repository.root}: {cause}")
+    return Found([], notes, cause)
 
 
 def _list_tags(repository: Repository) -> dict[str, str]:
@@ -102,14 +107,9 @@ def _resolve(repository: Repository, tags: dict[str, str]) -> tuple[list[Release
             faults.append(f"the tag {tag}, whose object is missing: fetch it, or clone afresh")
         else:
             faults.append(f"the tag {tag}, which names a {kind}: a release must name a commit")
-    times = _commit_times(repository, list(commits.values())) if commits else {}
+    timed = repository.timed_commits(commits.values(), "--no-walk") if commits else []
+    times = {commit: time for time, commit in timed}
     return [Release(tag, c, times[c], *versions[tag]) for tag, c in commits.items()], faults
-
-
-def _commit_times(repository: Repository, commits: list[str]) -> dict[str, int]:
-    requests = as_lines(commits)
-    fields = repository.run("rev-list", "--no-walk", "--timestamp", "--stdin", stdin=requests)
-    return {commit: int(time) for time, commit in map(str.split, fields.decode().splitlines())}
 
 
 def _own_releases(releases: list[Release]) -> tuple[list[Release], list[str]]:

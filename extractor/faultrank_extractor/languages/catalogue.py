@@ -55,6 +55,11 @@ class Language:
         encoded: list[bytes] = self._module("front_end").read_batch(dialect, sources)
         return encoded
 
+    def decode(self, source: bytes) -> str:
+        """A file's text, with the lines that its facts count."""
+        text: str = self._module("front_end").decode(source)
+        return text
+
     @property
     def linker(self) -> "type[Linker]":
         linker: type[Linker] = self._module("linker").LINKER

@@ -7,10 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
-from faultrank_extractor.matching.identity import Identities, identify, scope_and_name
+from faultrank_extractor.matching.identity import Identities, scope_and_name
 from faultrank_extractor.matching.similarity import Likeness, Similarity, Words
 from faultrank_extractor.model.arrays import Ints, ints
-from faultrank_extractor.project.rows import Project
 
 # The less else two rows have in common, the more alike their words must be.
 _FOR_SAME_KEY = Likeness(0, 0)
@@ -21,11 +20,6 @@ _FOR_RENAME = Likeness(0.4, 8)
 _FOR_PURE_RENAME_IN_PLACE = Likeness(1, 3)
 _FOR_PURE_RENAME = Likeness(1, 5)
 _LEAST_SHARE_OF_NEIGHBOURS = 1 / 3
-
-
-def match_rows(old: Project, new: Project, level: str) -> Ints:
-    """For each row of the new project's table, its row in the old one's, or -1."""
-    return match_identities(identify(old, level), identify(new, level))
 
 
 def match_identities(old: Identities, new: Identities) -> Ints:

@@ -9,7 +9,6 @@ from enum import IntEnum
 import msgspec
 
 IGNORE_MARKER = r"faultrank: ?ignore\b"
-STOPPED = "lizard stopped"  # opens a problem that another run may not have
 EMPTIED_STRING = '"…"'
 UNKNOWN_BASE = "?"  # a base that is computed, not named
 CIMPORT, INCLUDE = "cimport ", "include "  # open those of Cython's `imports` that are not plain
@@ -34,6 +33,14 @@ class Count(IntEnum):
     LAST_LINE = 13
     PARENT = 14  # the unit around it
     VOCABULARY = 15  # how many of the file's vocabulary entries are its own
+
+
+class Cause(IntEnum):
+    """Why a file was not read in full."""
+
+    CONTENT = 0
+    MISSING_OBJECT = 1
+    STOPPED = 2  # by a timeout or a crash, which another run may not meet
 
 
 class Record(msgspec.Struct, array_like=True, gc=False):
@@ -112,6 +119,7 @@ class FileFacts(Record):
     ignores: list[Ignore] = []
     is_generated: bool = False  # its opening comment says so
     problem: str = ""  # why it was not read in full; without counts, it was not read at all
+    cause: Cause = Cause.CONTENT
     engine: str = "tokens"
     exports: list[str] | None = None  # Python's `__all__`, if it is a plain list
 

@@ -1,12 +1,11 @@
 """From a snapshot to a linked project, with an account of what is not in it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from faultrank_extractor.git.blobs import MISSING
-from faultrank_extractor.model.facts import FileFacts
+from faultrank_extractor.git.process import row_path
+from faultrank_extractor.model.facts import Cause, FileFacts
 from faultrank_extractor.model.units import SourceFile
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.running.reader import Reader
@@ -22,10 +21,11 @@ class Problem:
     path: str
     reason: str
     is_partly_read: bool = False
+    cause: Cause = Cause.CONTENT
 
     @property
     def lacks_object(self) -> bool:
-        return self.reason == MISSING.reason
+        return self.cause is Cause.MISSING_OBJECT
 
     def __str__(self) -> str:
         return f"{self.path}: {'partly' if self.is_partly_read else 'not'} read: {self.reason}"
@@ -42,6 +42,7 @@ def extract(snapshot: Snapshot, rules: Rules, reader: Reader) -> Extraction:
     selection = select(snapshot, rules)
     facts = reader.read(snapshot, selection.languages).values()
     extraction = assemble(selection, facts, rules, snapshot.location.root.name)
+    extraction.project.snapshot = snapshot
     extraction.problems[:0] = [
         Problem(row_path(p), why) for p, why in sorted(snapshot.problems.items())
     ]
@@ -60,12 +61,7 @@ def assemble(
             left_out[Kind.GENERATED] += 1
             continue
         if facts.problem:
-            problems.append(Problem(path, facts.problem, is_partly_read=bool(facts.counts)))
+            problems.append(Problem(path, facts.problem, bool(facts.counts), facts.cause))
         if facts.counts or not facts.problem:
             files.append(SourceFile(path, selection.languages[entry], facts))
     return Extraction(Project(files, root_name), left_out, problems)
-
-
-def row_path(path: str) -> str:
-    """A path as rows give it: valid UTF-8, with any other byte spelled out."""
-    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")

@@ -1,16 +1,23 @@
 """A project as its users see it: a table for each level, and where each row is written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor.model.arrays import Ints, ints
+from faultrank_extractor.git.process import row_path
+from faultrank_extractor.model.arrays import Flags, Ints, ints
 from faultrank_extractor.model.facts import Count
 from faultrank_extractor.model.spelling import tidy_parameters
 from faultrank_extractor.model.units import SourceFile
 from faultrank_extractor.project.levels import Table, build_table
 from faultrank_extractor.project.linked import LinkedProject
+from faultrank_extractor.sources.location import Location
+from faultrank_extractor.sources.snapshots import Snapshot
+
+FEWEST_ROWS = 2  # that can be ranked
+MUCH_OUTSIDE_CLASSES = 0.4
+_LEAST_SHARE_IN_CLASSES = 0.1
 
 
 class Spans(NamedTuple):
@@ -24,14 +31,49 @@ class Spans(NamedTuple):
 
 
 class Project(LinkedProject):
-    def __init__(self, files: list[SourceFile], root_name: str = "") -> None:
+    def __init__(
+        self, files: list[SourceFile], root_name: str = "", snapshot: Snapshot | None = None
+    ) -> None:
         super().__init__(files, root_name)
+        self.snapshot = snapshot  # where its sources are
         self._tables: dict[str, Table] = {}
 
     def table(self, level: str) -> Table:
         if level not in self._tables:
             self._tables[level] = build_table(self, level)
         return dict(self._tables[level])
+
+    def default_level(self) -> tuple[str, str]:
+        """Classes, unless an order of them would miss the code; then also the reason."""
+        classes = self.table("class")
+        count, share = len(classes["name"]), self.share_in_classes()
+        if len(self.units.functions) < FEWEST_ROWS:
+            return "class", ""
+        if count < FEWEST_ROWS:
+            found = "1 class" if count else "no classes"
+            return "function", f"The project has {found}, so its functions are ranked."
+        if not classes["wmc"].any() and 1 - share >= MUCH_OUTSIDE_CLASSES:  # as in C
+            why = "Most code lies outside classes, which have no methods, so functions are ranked"
+            return "function", f"{why}: see --level."
+        if share < _LEAST_SHARE_IN_CLASSES:
+            return "function", f"Classes hold {share:.0%} of the code, so its functions come first."
+        return "class", ""
+
+    def share_in_classes(self) -> float:
+        return float(self.table("class")["sloc"].sum() / max(self.spans("file").sloc.sum(), 1))
+
+    def sources(self, paths: Sequence[str]) -> list[bytes]:
+        """The content of some of its files; empty for one that can no longer be read."""
+        assert self.snapshot
+        entries = {row_path(entry.path): entry for entry in self.snapshot.entries}
+        contents = self.snapshot.read([entries[path] for path in paths])
+        return [content if isinstance(content, bytes) else b"" for content in contents]
+
+    def rows_under(self, location: Location, level: str) -> Flags:
+        """The rows of which any part is written in what the location shows."""
+        spans = self.spans(level)
+        files = np.array([location.shows(file.path) for file in self.files], dtype=np.bool_)
+        return np.bincount(spans.row, files[spans.file]) > 0
 
     def public_parameters(self, function_row: int) -> str:
         """A function's parameters for output that is published: a default can be a secret."""

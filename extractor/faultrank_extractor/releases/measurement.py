@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from faultrank_extractor.languages.catalogue import have_classes
 from faultrank_extractor.matching.identity import Identities, identify
 from faultrank_extractor.model.facts import Count, decode
-from faultrank_extractor.project.assembly import Problem, assemble
+from faultrank_extractor.project.assembly import Extraction, Problem, assemble
 from faultrank_extractor.project.levels import Table
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.sources.conventions import Kind
+from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules, Selection
 
 # McCabe's own limit. A fixed one, since a percentile would move with the project.
@@ -24,34 +25,47 @@ COMPLEX_ABOVE = 10
 class Measurement(msgspec.Struct, frozen=True):
     table: Table
     identities: Identities
-    totals: dict[str, int | float]  # of the whole project, whatever the table's level
+    shown: NDArray[np.bool_]  # the rows under the location's scopes
+    totals: dict[str, int | float]  # of the files there, whatever the table's level
+    default_level: str
     left_out: dict[Kind, int]
     problems: list[Problem]
 
 
 def measure(
-    selection: Selection, facts: list[bytes], rules: Rules, root_name: str, level: str
+    selection: Selection, facts: list[bytes], rules: Rules, location: Location, level: str
 ) -> bytes:
     """Link the files' encoded facts into a packed `Measurement`. This is a worker's task."""
     # A linked project is full of cycles, and the command lets the collector run only seldom.
     gc.collect()
-    extraction = assemble(selection, map(decode, facts), rules, root_name)
+    extraction = assemble(selection, map(decode, facts), rules, location.root.name)
+    return _pack(summarise(extraction, location, level))
+
+
+def summarise(extraction: Extraction, location: Location, level: str) -> Measurement:
     project = extraction.project
-    table, identities = project.table(level), identify(project, level)
-    return _pack(
-        Measurement(table, identities, totals(project), extraction.left_out, extraction.problems)
+    return Measurement(
+        project.table(level),
+        identify(project, level),
+        project.rows_under(location, level),
+        totals(project, location),
+        project.default_level()[0] if level == "class" else level,
+        extraction.left_out,
+        extraction.problems,
     )
 
 
-def totals(project: Project) -> dict[str, float]:
+def totals(project: Project, location: Location) -> dict[str, float]:
     units = project.units
-    cc = 1 + units.counts[Count.DECISIONS, units.function_units]
+    files, functions = (project.rows_under(location, level) for level in ("file", "function"))
+    cc = 1 + units.counts[Count.DECISIONS, units.function_units[functions]]
+    classes = int(project.rows_under(location, "class").sum())
     has_unknown_classes = not have_classes(file.language for file in project.files)
     return {
-        "files": len(project.files),
-        **({} if has_unknown_classes else {"classes": len(project.members.classes)}),
+        "files": int(files.sum()),
+        **({} if has_unknown_classes else {"classes": classes}),
         "functions": len(cc),
-        "sloc": int(units.counts[Count.SLOC, units.tops].sum()),
+        "sloc": int(units.counts[Count.SLOC, units.tops][files].sum()),
         "cc": int(cc.sum()),
         "avg_cc": round(int(cc.sum()) / max(len(cc), 1), 2),
         "max_cc": int(cc.max(initial=0)),

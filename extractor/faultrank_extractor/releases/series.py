@@ -7,13 +7,14 @@ from functools import partial
 
 from faultrank_extractor.git.completeness import explaining_missing_trees, refuse_partial_clone
 from faultrank_extractor.git.tags import Release
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import library_stamp
-from faultrank_extractor.model.facts import STOPPED
+from faultrank_extractor.model.facts import Cause
 from faultrank_extractor.releases.measurement import Measurement, measure, unpack
 from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules, Selection, select
-from faultrank_extractor.sources.snapshots import Entry, Snapshot, repository_of, take_snapshot
+from faultrank_extractor.sources.snapshots import Snapshot, take_snapshot
 
 # Less than this is linked sooner than it is sent to a worker.
 _FACT_BYTES_WORTH_SENDING = 256 << 10
@@ -27,12 +28,12 @@ class Series:
 
     def __init__(self, location: Location, rules: Rules, level: str, reader: Reader) -> None:
         self._location, self._rules, self._level = location, rules, level
-        self._repository = repository_of(location)
+        self._repository = location.in_git()
         self._reader = replace(reader, progress=None)
         self._progress = reader.progress
         self._last_facts: dict[Entry, bytes] = {}
         self._kind = f"measurement{library_stamp(*rules.languages)}"
-        self._variant = ascii((level, location.root.name, location.scope, rules))
+        self._variant = ascii((level, location.root.name, location.scopes, rules))
 
     def measure(self, releases: Sequence[Release]) -> Iterator[tuple[Release, Measurement]]:
         """Each release with its measurement, in the order given."""
@@ -54,7 +55,7 @@ class Series:
             snapshot = take_snapshot(self._location, release.commit)
         selection = select(snapshot, self._rules)
         facts = self._read(snapshot, selection)
-        task = (selection, facts, self._rules, self._location.root.name, self._level)
+        task = (selection, facts, self._rules, self._location, self._level)
         if is_last or sum(map(len, facts)) < _FACT_BYTES_WORTH_SENDING:
             return partial(self._finish, release, key, partial(measure, *task))
         return partial(self._finish, release, key, self._reader.pool.begin(measure, *task))
@@ -72,7 +73,7 @@ class Series:
         measurement = unpack(packed)
         if any(problem.lacks_object for problem in measurement.problems):
             refuse_partial_clone(self._repository, release.tag)
-        elif not any(problem.reason.startswith(STOPPED) for problem in measurement.problems):
+        elif not any(problem.cause is Cause.STOPPED for problem in measurement.problems):
             # A table with gaps must not outlive a repair.
             self._reader.cache.put(self._kind, key, packed)
         return measurement

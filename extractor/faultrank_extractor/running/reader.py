@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from faultrank_extractor.git.blobs import Unreadable, blob_id
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import LANGUAGES, Language, library_stamp
 from faultrank_extractor.model.facts import FileFacts, Fleeting, decode, encode
 from faultrank_extractor.running.cache import Cache
 from faultrank_extractor.running.pool import Pool, Task
-from faultrank_extractor.sources.snapshots import Entry, Snapshot
+from faultrank_extractor.sources.snapshots import Snapshot
 
 # Told how many files are done, and of how many.
 Progress = Callable[[int, int], None]
@@ -97,8 +98,8 @@ class _Job(Generic[Facts]):
 
     def _sources_to_parse(self) -> Iterator[tuple[Entry, str, bytes]]:
         self._take_cached({entry: entry.blob_id for entry in self._languages if entry.blob_id})
-        unread = [entry for entry in self._languages if entry not in self.facts]
-        contents = zip(unread, self._snapshot.read(unread), strict=True)
+        wanted = [entry for entry in self._languages if entry not in self.facts]
+        contents = zip(wanted, self._snapshot.read(wanted), strict=True)
         while some := dict(islice(contents, _FILES_PER_LOOKUP)):
             hashed = {
                 entry: blob_id(content)
@@ -108,7 +109,8 @@ class _Job(Generic[Facts]):
             self._take_cached(hashed)
             for entry, content in some.items():
                 if isinstance(content, Unreadable):
-                    self._record(entry, self._convert(encode(FileFacts(problem=content.reason))))
+                    unread = FileFacts(problem=content.reason, cause=content.cause)
+                    self._record(entry, self._convert(encode(unread)))
                 elif entry not in self.facts:
                     key = self._key(entry, entry.blob_id or hashed[entry])
                     self._waiting.setdefault(key, []).append(entry)

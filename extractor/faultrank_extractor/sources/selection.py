@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.errors import InputError
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES, have_classes, language_of
 from faultrank_extractor.sources.conventions import Conventions, Kind, bundled_libraries
 from faultrank_extractor.sources.location import Location
-from faultrank_extractor.sources.snapshots import Entry, Snapshot, attribute_files
+from faultrank_extractor.sources.snapshots import Snapshot
 
+Kinds = dict[str, Kind | None]  # by path; None for product code
 _KIND_OF_ATTRIBUTE = {
     "linguist-vendored": Kind.VENDORED,
     "linguist-generated": Kind.GENERATED,
@@ -41,52 +43,66 @@ def select(snapshot: Snapshot, rules: Rules) -> Selection:
     sources = {
         entry: language for entry in snapshot.entries if (language := language_of(entry.path))
     }
+    chosen = {entry.path: name for entry, name in sources.items() if name in rules.languages}
+    selection, kinds = Selection(), Kinds()
+    if rules.default_excludes:
+        marks = _marks(snapshot, list(chosen))
+        selection.not_generated = {path for path in marks if Kind.GENERATED in marks[path]}
+        others = [entry.path for entry in snapshot.entries if entry not in sources]
+        kinds = _kinds_by_name({e.path: name for e, name in sources.items()}, others, rules)
+        for path, marked in marks.items():
+            by_attribute = next((kind for kind, holds in marked.items() if holds), None)
+            kinds[path] = by_attribute or (None if kinds[path] in marked else kinds[path])
+        for scope in filter(None, location.scopes):
+            below = {p: name for p, name in chosen.items() if location.scope_of(p) == scope}
+            _admit_named(scope, below, kinds, selection, rules)
+
     is_included = _matcher(rules.include, location)
     is_excluded = _matcher(rules.exclude, location)
-    kind_of = _kinds_by_name(sources, location, rules)
-    chosen = [entry.path for entry, language in sources.items() if language in rules.languages]
-    marks = _marks(snapshot, chosen) if rules.default_excludes else {}
-    bundled = bundled_libraries(
-        (location.below_scope(entry.path) for entry in snapshot.entries if entry not in sources),
-        [location.below_scope(path) for path in chosen],
-    )
-
-    def reason_to_leave_out(path: str, language: str) -> Kind | None:
-        if language not in rules.languages:
-            return Kind.OTHER_LANGUAGE
-        if (rules.include and not is_included(path)) or is_excluded(path):
-            return Kind.EXCLUDED
-        if not rules.default_excludes:
-            return None
-        marked = marks.get(path, {})
-        below = location.below_scope(path)
-        by_name = Kind.VENDORED if below.startswith(bundled) else kind_of[language](below)
-        by_attribute = next((kind for kind, holds in marked.items() if holds), None)
-        return by_attribute or (None if by_name in marked else by_name)
-
-    selection = Selection(not_generated={path for path in marks if Kind.GENERATED in marks[path]})
     for entry, language in sources.items():
-        if kind := reason_to_leave_out(entry.path, language):
+        if entry.path not in chosen:
+            selection.left_out[Kind.OTHER_LANGUAGE] += 1
+        elif (rules.include and not is_included(entry.path)) or is_excluded(entry.path):
+            selection.left_out[Kind.EXCLUDED] += 1
+        elif kind := kinds.get(entry.path):
             selection.left_out[kind] += 1
         else:
             selection.languages[entry] = language
     return selection
 
 
-def _kinds_by_name(
-    sources: dict[Entry, str], location: Location, rules: Rules
-) -> dict[str, Callable[[str], Kind | None]]:
-    """For each chosen language, what tells a file's kind from its path below the scope."""
+def _admit_named(
+    scope: str, below: dict[str, str], kinds: Kinds, selection: Selection, rules: Rules
+) -> None:
+    """Who names `tests` wants its tests read, but not the library that is vendored in it."""
+    named = Counter(kinds[path] for path in below)
+    if scope in below or named.keys() == {Kind.GENERATED}:
+        selection.not_generated.update(below)
+    if named and None not in named:
+        inside = {path[len(scope) + 1 :]: language for path, language in below.items()}
+        own_kind, inner_kinds = named.most_common(1)[0][0], _kinds_by_name(inside, [], rules)
+        for path, kind in zip(below, map(inner_kinds.get, inside), strict=True):
+            kinds[path] = None if kind is own_kind else kind
+
+
+def _kinds_by_name(sources: dict[str, str], other_files: list[str], rules: Rules) -> Kinds:
+    """Of the sources, by path, that are in the chosen languages."""
 
     def paths(languages: Sequence[str]) -> list[str]:
-        return [location.below_scope(e.path) for e, its in sources.items() if its in languages]
+        return [path for path, language in sources.items() if language in languages]
 
-    kinds: dict[str, Callable[[str], Kind | None]] = {}
+    chosen = paths(rules.languages)
+    kind_of: dict[str, Callable[[str], Kind | None]] = {}
     if not have_classes(rules.languages):
         from faultrank_extractor.sources.ecosystems import Ecosystems
 
-        kinds = dict.fromkeys(rules.languages, Ecosystems(paths(rules.languages)).kind)
-    return kinds | dict.fromkeys(DEFAULT_LANGUAGES, Conventions(paths(DEFAULT_LANGUAGES)).kind)
+        kind_of = dict.fromkeys(rules.languages, Ecosystems(chosen).kind)
+    kind_of |= dict.fromkeys(DEFAULT_LANGUAGES, Conventions(paths(DEFAULT_LANGUAGES)).kind)
+    bundled = bundled_libraries(other_files, chosen)
+    return {
+        path: Kind.VENDORED if path.startswith(bundled) else kind_of[sources[path]](path)
+        for path in chosen
+    }
 
 
 def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], bool]:
@@ -111,12 +127,8 @@ def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], boo
 
 def _marks(snapshot: Snapshot, paths: list[str]) -> dict[str, dict[Kind, bool]]:
     """The linguist attributes that each path has, whether set or unset."""
-    texts = list(snapshot.read(attribute_files(snapshot)))
-    if not any(isinstance(text, bytes) and b"linguist-" in text for text in texts):
-        return {}
-    fields = snapshot.check_attributes(list(_KIND_OF_ATTRIBUTE), paths)
     marks: dict[str, dict[Kind, bool]] = {}
-    for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+    for path, name, value in snapshot.attributes(list(_KIND_OF_ATTRIBUTE), paths):
         if value != "unspecified":
             marks.setdefault(path, {})[_KIND_OF_ATTRIBUTE[name]] = value not in ("unset", "false")
     return marks

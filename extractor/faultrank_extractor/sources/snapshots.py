@@ -2,131 +2,75 @@
 
 import os
 import stat
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from faultrank_extractor.errors import InputError
 from faultrank_extractor.git.blobs import Content, read_blobs, read_file
-from faultrank_extractor.git.repository import Repository, is_regular_file, split_fields
+from faultrank_extractor.git.trees import Entry, attributes, files_at, working_files
 from faultrank_extractor.sources.location import Location
-
-ATTRIBUTES_FILE = ".gitattributes"
-
-
-class Entry(NamedTuple):
-    path: str  # from the location's root, with forward slashes
-    blob_id: str = ""  # empty when only reading the file can tell
 
 
 @dataclass
-class Snapshot(ABC):
+class Snapshot:
+    """In a repository it holds every file, whatever the location shows."""
+
     location: Location
-    entries: list[Entry]  # the regular files in scope, and the attribute files above them
+    entries: list[Entry]  # the regular files
     commit: str | None = None  # where its history ends
+    is_on_disk: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # folders that could not be listed
 
-    @abstractmethod
     def read(self, entries: Sequence[Entry]) -> Iterator[Content]:
         """The content of each entry, in order."""
+        blob_ids = [entry.blob_id for entry in entries if entry.blob_id]
+        blobs = read_blobs(self.location.in_git(), blob_ids) if blob_ids else iter(())
+        root = self.location.root
+        return (next(blobs) if blob else read_file(f"{root}/{path}") for path, blob in entries)
 
-    @abstractmethod
-    def check_attributes(self, names: Sequence[str], paths: Sequence[str]) -> list[str]:
-        """What `git check-attr` says of the paths: a flat list of path, name and value."""
-
-
-class DiskSnapshot(Snapshot):
-    """A working tree or a plain folder. Files are read and hashed: the index may be stale."""
-
-    def read(self, entries: Sequence[Entry]) -> Iterator[Content]:
-        return (read_file(f"{self.location.root}/{entry.path}") for entry in entries)
-
-    def check_attributes(self, names: Sequence[str], paths: Sequence[str]) -> list[str]:
+    def attributes(self, names: Sequence[str], paths: Sequence[str]) -> list[tuple[str, str, str]]:
+        """Each path, name and value; nothing if no attribute file mentions the names."""
+        files = [entry for entry in self.entries if entry.path.endswith(".gitattributes")]
+        contents = zip(files, self.read(files), strict=True)
+        texts = {file.path: text for file, text in contents if isinstance(text, bytes)}
         repository = self.location.repository
-        return _check_attributes(repository, names, paths, {}) if repository else []
-
-
-class StoredSnapshot(Snapshot):
-    """Blobs in git's object store: a revision, or any other list of paths and ids."""
-
-    def read(self, entries: Sequence[Entry]) -> Iterator[Content]:
-        return read_blobs(repository_of(self.location), [entry.blob_id for entry in entries])
-
-    def check_attributes(self, names: Sequence[str], paths: Sequence[str]) -> list[str]:
-        # `check-attr --source` needs git 2.40, so the attribute files get an index of their own.
-        repository = repository_of(self.location)
-        listing = "".join(f"100644 {blob}\t{path}\0" for path, blob in attribute_files(self))
-        with TemporaryDirectory() as folder:
-            index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
-            fill = ("update-index", "-z", "--index-info")
-            repository.run(*fill, stdin=os.fsencode(listing), variables=index)
-            return _check_attributes(repository, ["--cached", *names], paths, index)
+        if repository and any(name.encode() in text for name in names for text in texts.values()):
+            return attributes(repository, names, paths, None if self.is_on_disk else texts)
+        return []
 
 
 def take_snapshot(location: Location, revision: str | None = None) -> Snapshot:
     """The files at a revision or, without one, as they are now."""
-    repository = location.repository
-    if revision is not None or (repository and repository.is_bare):
-        return _revision(location, "HEAD" if revision is None else revision)
-    return _working_tree(location, repository) if repository else _plain_folder(location)
-
-
-def repository_of(location: Location) -> Repository:
-    if location.repository is None:
-        raise InputError(f"{location} is not kept in a git repository, so it has no revisions")
-    return location.repository
-
-
-def attribute_files(snapshot: Snapshot) -> list[Entry]:
-    return [entry for entry in snapshot.entries if entry.path.endswith(ATTRIBUTES_FILE)]
-
-
-def pathspecs(location: Location) -> list[str]:
-    """The last arguments of a git command that lists a snapshot's entries."""
-    if not location.scope:
-        return []
-    above = [str(folder / ATTRIBUTES_FILE) for folder in location.folders()[1:]]
-    return ["--", *(f":(literal){path}" for path in (location.scope, *above))]
-
-
-def _revision(location: Location, revision: str) -> Snapshot:
-    repository = repository_of(location)
-    commit = repository.commit(revision)
-    listing = repository.run("ls-tree", "-r", "-z", "--full-tree", commit, *pathspecs(location))
-    entries = []
-    for line in split_fields(listing):
-        details, _, path = line.partition("\t")
-        if is_regular_file(details):
-            entries.append(Entry(path, details.rpartition(" ")[2]))
-    return StoredSnapshot(location, sorted(entries), commit)
-
-
-def _working_tree(location: Location, repository: Repository) -> Snapshot:
-    wanted = ("--cached", "--others", "--exclude-standard", *pathspecs(location))
-    paths = set(split_fields(repository.run("ls-files", "-z", *wanted)))  # conflicts repeat a path
-    entries = [Entry(path) for path in sorted(paths) if _is_file(f"{location.root}/{path}")]
-    return DiskSnapshot(location, entries, repository.find_commit("HEAD"))
+    if location.repository is None and revision is None:
+        return _plain_folder(location)
+    repository = location.in_git()
+    if revision is not None or repository.is_bare:
+        commit = repository.commit("HEAD" if revision is None else revision)
+        return Snapshot(location, sorted(files_at(repository, commit)), commit)
+    # Files on disk are read and hashed, since the index may be stale.
+    entries = [
+        Entry(path, "" if is_there else blob_id)
+        for path, blob_id in sorted(working_files(repository).items())
+        if (is_there := _is_file(f"{location.root}/{path}")) or blob_id
+    ]
+    return Snapshot(location, entries, repository.find_commit("HEAD"), is_on_disk=True)
 
 
 def _plain_folder(location: Location) -> Snapshot:
-    if location.scope:
-        return DiskSnapshot(location, [Entry(location.scope)])
-    snapshot = DiskSnapshot(location, [])
-    folders = [""]
+    """Nothing marks where such a project ends, so it is just what was named."""
+    named = location.scopes or ("",)
+    files = {scope for scope in named if (location.root / scope).is_file()}
+    folders, problems = [scope and scope + "/" for scope in named if scope not in files], {}
     for folder in folders:
         try:
             with os.scandir(f"{location.root}/{folder}") as listing:
                 for found in listing:
                     if found.is_file(follow_symlinks=False):
-                        snapshot.entries.append(Entry(folder + found.name))
+                        files.add(folder + found.name)
                     elif found.is_dir(follow_symlinks=False) and found.name != ".git":
                         folders.append(f"{folder}{found.name}/")
         except OSError as error:
-            snapshot.problems[folder or "./"] = str(error.strerror).lower()
-    snapshot.entries.sort()
-    return snapshot
+            problems[folder or "./"] = str(error.strerror).lower()
+    return Snapshot(location, list(map(Entry, sorted(files))), None, True, problems)
 
 
 def _is_file(path: str) -> bool:
@@ -136,11 +80,3 @@ def _is_file(path: str) -> bool:
         return False
     except OSError:
         return True  # so that reading it fails, and names it
-
-
-def _check_attributes(
-    repository: Repository, options: Sequence[str], paths: Sequence[str], variables: dict[str, str]
-) -> list[str]:
-    requests = os.fsencode("".join(path + "\0" for path in paths))
-    command = ("check-attr", "-z", "--stdin", *options)
-    return split_fields(repository.run(*command, stdin=requests, variables=variables))

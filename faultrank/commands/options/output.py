@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from faultrank.output.files import will_write
 from faultrank.output.formats import TABLE_FORMATS, format_of
 
 Callback = Callable[..., Any]
@@ -15,11 +16,9 @@ Decorator = Callable[[Callback], Callback]
 
 
 def check_output(ctx: click.Context, option: click.Parameter, output: Path | None) -> Path | None:
-    """Refuse a hopeless destination before the work, not after it."""
     if output is None or str(output) == "-":
         return None
-    if not output.parent.is_dir():
-        raise click.UsageError(f"cannot write {output}: there is no folder {output.parent}")
+    will_write(output)
     return output
 
 

@@ -9,7 +9,7 @@ import click
 
 from faultrank.commands.options.output import Callback, Decorator
 from faultrank.workspace.settings import RANKERS
-from faultrank_extractor.metrics.registry import LEVELS
+from faultrank_extractor import LEVELS
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -33,7 +33,7 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[Any]:
     return click.Choice(choices, case_sensitive=False)
 
 
-path_argument = click.argument("path", default=".")
+paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...")
 rev_option = click.option("--rev", metavar="REV", help="Read this revision, not the working tree.")
 compile_commands_option = click.option(
     "--compile-commands",
@@ -44,7 +44,7 @@ level_option = click.option("--level", type=_choice(LEVELS), help="[default: cla
 
 history_option = _switch_off("history", "Rank by the code alone, not by recent commits too.")
 
-ranking_options = together(
+predicting_options = together(
     click.option("--predictor", type=_choice(RANKERS), help="[default: consensus]"),
     click.option(
         "--train", metavar="TABLE", help="Labels for kdc, such as `backtest --export` writes."
@@ -55,8 +55,8 @@ ranking_options = together(
         metavar="Q",
         help="The percentile that CLA and CLAMI take as a threshold.  [default: 50]",
     ),
-    history_option,
 )
+ranking_options = together(predicting_options, history_option)
 
 reading_options = together(
     click.option(

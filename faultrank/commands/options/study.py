@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
@@ -47,10 +46,3 @@ def table_options(callback: Callback) -> Callback:
         option = click.option(f"--{name}", metavar=kind, multiple=kind == "COLUMNS", help=summary)
         decorated = option(decorated)
     return decorated
-
-
-def refuse_overwriting(output: Path | None, tables: Iterable[str | None]) -> None:
-    """The output leaves some of a table's columns out, so it must not take the table's place."""
-    for table in filter(None, tables):
-        if output and output.is_file() and Path(table).is_file() and output.samefile(table):
-            raise click.UsageError(f"{output} is the table being read: write to another file")

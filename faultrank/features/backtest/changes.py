@@ -7,14 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from faultrank.features.backtest.names import ClassIndex, Name, split_name
-from faultrank_extractor.git.blobs import Unreadable
-from faultrank_extractor.languages.catalogue import language_of
-from faultrank_extractor.model.facts import Count, FileFacts
-from faultrank_extractor.model.units import SourceFile, UnitTable
-from faultrank_extractor.project.assembly import row_path
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.location import Location
-from faultrank_extractor.sources.snapshots import Entry, StoredSnapshot
+from faultrank_extractor import (
+    Count,
+    Entry,
+    FileFacts,
+    Location,
+    Reader,
+    Snapshot,
+    SourceFile,
+    UnitTable,
+    Unreadable,
+    language_of,
+    row_path,
+)
 
 # The engine's fingerprints are blind to order and indentation, and a fix may change only those.
 # So lines are compared, less comments. Strings are matched first, since they may hold `//` or `#`.
@@ -35,7 +40,7 @@ def read_code(
     location: Location, entries: Sequence[Entry], classes: ClassIndex, reader: Reader
 ) -> dict[Entry, Code | Unreadable]:
     """The code of the known classes in each version of a file."""
-    snapshot = StoredSnapshot(location, list(entries))
+    snapshot = Snapshot(location, list(entries))
     languages = {entry: language for entry in entries if (language := language_of(entry.path))}
     facts = reader.read(snapshot, languages)
     code: dict[Entry, Code | Unreadable] = {}

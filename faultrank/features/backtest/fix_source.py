@@ -6,25 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_days
-from faultrank.signals.log import commit_time
-from faultrank.workspace.analysis import Analysis
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
 from faultrank.workspace.settings import Settings
-from faultrank_extractor.git.repository import Repository
-from faultrank_extractor.git.tags import Release
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.location import Location
-from faultrank_extractor.sources.snapshots import repository_of
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import Release, Repository
 
 
 @dataclass
 class FixSource(ABC):
     """Unless a source says otherwise, its fixes are counted for some days after a release."""
 
-    location: Location
-    settings: Settings
+    workspace: Workspace
     releases: list[Release]  # all of the project's, oldest first
-    reader: Reader
-    notes: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     lacking: set[str] = field(default_factory=set)  # paths whose blobs git could not give
 
     @property
@@ -32,7 +27,7 @@ class FixSource(ABC):
     def name(self) -> str: ...
 
     @abstractmethod
-    def count(self, past: Analysis, window: Window) -> Counter[int]:
+    def count(self, past: Revision, window: Window) -> Counter[int]:
         """The fixes within the window, by row of the release's class table."""
 
     def window(self, release: Release) -> Window:
@@ -40,14 +35,17 @@ class FixSource(ABC):
 
     def candidates(self) -> list[Release]:
         """The releases to choose from. A patch on a side branch lags the code that gets fixed."""
-        merged = self.repository.run("tag", "--no-column", "--merged", self.tips[0])
-        on_main_line = set(merged.decode(errors="backslashreplace").split())
+        on_main_line = self.repository.tags_behind(self.tips[0])
         fitting = [r for r in self.releases if is_feature_release(r) or r.tag in on_main_line]
         return fitting or self.releases
 
     @property
     def repository(self) -> Repository:
-        return repository_of(self.location)
+        return self.workspace.repository
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
 
     @cached_property
     def tips(self) -> list[str]:
@@ -57,4 +55,4 @@ class FixSource(ABC):
 
     @cached_property
     def _newest_time(self) -> int:
-        return max(commit_time(self.repository, self.tips[0]), *(r.time for r in self.releases))
+        return max(self.repository.commit_time(self.tips[0]), *(r.time for r in self.releases))

@@ -5,16 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from faultrank.features.backtest.fix_list import ListedFix, read_fix_list
-from faultrank.features.backtest.from_commits import CommitFixes, read_changes
+from faultrank.features.backtest.from_commits import CommitFixes
 from faultrank.features.backtest.names import ClassIndex, split_name
 from faultrank.features.backtest.windows import Window
-from faultrank.signals.log import DAY_SECONDS
 from faultrank.wording import counted, listed
-from faultrank.workspace.analysis import Analysis
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import as_lines
-from faultrank_extractor.git.tags import Release
-from faultrank_extractor.git.versions import parse_tag
+from faultrank.workspace.history import DAY_SECONDS
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
+from faultrank_extractor import InputError, Release, diffs_of_commits, parse_tag
 
 
 class ListedFixes(CommitFixes):
@@ -33,10 +31,10 @@ class ListedFixes(CommitFixes):
         named = set(self._releases_named.values())
         return [release for release in self.releases if release in named] or super().candidates()
 
-    def count(self, past: Analysis, window: Window) -> Counter[int]:
+    def count(self, past: Revision, window: Window) -> Counter[int]:
         days = super().window(window.release)
         commits = sorted(self._commits.intersection(self.commits_in(days)))
-        changes = list(read_changes(self.repository, commits).values())
+        changes = list(diffs_of_commits(self.repository, commits).values())
         names = [fix for fix in self._fixes_listed if fix.name and self._belongs(fix, days)]
         return self.count_commits(past, days, changes) + self._count_names(past, days, names)
 
@@ -71,12 +69,10 @@ class ListedFixes(CommitFixes):
         """The full ids of the commits in rows that do not place a class by themselves."""
         fixes = self._fixes_listed
         given = sorted({f.commit for f in fixes if not (f.name and (f.release or f.time))})
-        requests = as_lines("".join(name.split()) + "^{commit}" for name in given)
-        output = self.repository.run("cat-file", "--batch-check", stdin=requests)
-        replies = dict(zip(given, map(bytes.split, output.splitlines()), strict=True))
-        if unknown := [name for name, reply in replies.items() if reply[1] != b"commit"]:
-            self.notes.append(f"{self.name}: no such commit: {listed(unknown, 5)}.")
-        return {reply[0].decode() for reply in replies.values() if reply[1] == b"commit"}
+        found = self.repository.find_commits(given)
+        if unknown := [name for name in given if name not in found]:
+            self.notices.append(Notice(f"{self.name}: no such commit: {listed(unknown, 5)}."))
+        return set(found.values())
 
     def _belongs(self, fix: ListedFix, window: Window) -> bool:
         if fix.release:
@@ -85,7 +81,7 @@ class ListedFixes(CommitFixes):
         start = window.release.time
         return fix.time is not None and start <= fix.time - DAY_SECONDS < window.end_time
 
-    def _count_names(self, past: Analysis, window: Window, fixes: list[ListedFix]) -> Counter[int]:
+    def _count_names(self, past: Revision, window: Window, fixes: list[ListedFix]) -> Counter[int]:
         classes, counts = ClassIndex(past.project), Counter[int]()
         unmatched: dict[str, set[str]] = {}
         for fix in fixes:
@@ -96,9 +92,11 @@ class ListedFixes(CommitFixes):
             else:
                 fault = "several classes (add a `path` column)" if rows else "no class"
                 unmatched.setdefault(fault, set()).add(fix.name)
-        self.notes += [
-            f"{window.release.tag}: left out {counted(len(names), 'name')} matching {fault}: "
-            f"{listed(sorted(names), 5)}."
+        self.notices += [
+            Notice(
+                f"{window.release.tag}: left out {counted(len(names), 'name')} matching {fault}: "
+                f"{listed(sorted(names), 5)}."
+            )
             for fault, names in unmatched.items()
         ]
         return counts

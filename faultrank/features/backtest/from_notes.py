@@ -14,13 +14,8 @@ from faultrank.features.backtest.names import ClassIndex
 from faultrank.features.backtest.note_entries import Note, fixed_rows, split_entries
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_versions
 from faultrank.signals.fix_rule import FixRule
-from faultrank.workspace.analysis import Analysis
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.blobs import Unreadable, read_blobs
-from faultrank_extractor.git.tags import Release
-from faultrank_extractor.sources.conventions import Conventions, Kind
-from faultrank_extractor.sources.location import Location
-from faultrank_extractor.sources.snapshots import Entry, take_snapshot
+from faultrank.workspace.revision import Revision
+from faultrank_extractor import Conventions, Entry, InputError, Kind, Release, Snapshot, Unreadable
 
 # A text file with one of these names, or anywhere in a folder with one.
 _is_usual_name = re.compile(
@@ -52,7 +47,7 @@ class NoteFixes(FixSource):
             )
         return list(filter(is_feature_release, self.releases)) or self.releases
 
-    def count(self, past: Analysis, window: Window) -> Counter[int]:
+    def count(self, past: Revision, window: Window) -> Counter[int]:
         # The last patch of the series before may be newer than the release, and list fixes that
         # the release already has.
         earlier = [r for r in self.releases if r.version < window.release.version][-1:]
@@ -71,9 +66,7 @@ class NoteFixes(FixSource):
         return self._files_of[release]
 
     def _find_files(self, release: Release) -> list[Entry]:
-        """From the whole repository: notes seldom lie beside the source."""
-        whole = Location(self.location.root, "", self.repository)
-        entries = take_snapshot(whole, release.commit).entries
+        entries = self.workspace.snapshot(release.commit).entries
         files = [entry for entry in entries if self._is_note(entry.path)]
         if self.settings.notes:
             return files
@@ -95,7 +88,7 @@ class NoteFixes(FixSource):
             file: self._entries_of[file] for file in files & self._entries_of.keys()
         }
         unread = sorted(files - self._entries_of.keys())
-        contents = read_blobs(self.repository, [file.blob_id for file in unread])
+        contents = Snapshot(self.workspace.location, unread).read(unread)
         for file, content in zip(unread, contents, strict=True):
             if isinstance(content, Unreadable):
                 self.lacking.add(file.path)

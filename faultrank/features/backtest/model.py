@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from faultrank.features.backtest.scores import DEFAULT, ORDERS, RANDOM, SIZE, Score, mean_score
 from faultrank.wording import counted
+from faultrank.workspace.notices import Notice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +44,11 @@ class ReleaseTest:
 class Backtest:
     source: str  # of the fixes: "commit messages", "release notes" or a file's name
     releases: list[ReleaseTest]  # oldest first
-    notes: list[str]
+    notices: list[Notice]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(str, self.notices))
 
     @cached_property
     def scored(self) -> list[ReleaseTest]:

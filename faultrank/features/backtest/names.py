@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from faultrank_extractor.model.spelling import name_parts
-from faultrank_extractor.project.rows import Project
+from faultrank_extractor import Project, name_parts
 
 Name = tuple[str, ...]  # `io::Queue` is ("io", "Queue")
 

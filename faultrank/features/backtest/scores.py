@@ -32,7 +32,7 @@ def score_orders(ranking: Ranking, fixes: NDArray[np.int64], cutoff: int) -> dic
         **{name: predict(name, metrics, table["sloc"], cutoff=cutoff).risk for name in PREDICTORS},
         RANDOM: np.zeros(len(fixes)),
     }
-    return {name: score(risk, fixes) for name, risk in risks.items()}
+    return {name: score(risk[ranking.shown], fixes[ranking.shown]) for name, risk in risks.items()}
 
 
 def score(risk: Floats, fixes: NDArray[np.int64]) -> Score:

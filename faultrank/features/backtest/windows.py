@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from faultrank.signals.log import DAY_SECONDS
-from faultrank_extractor.git.tags import Release
+from faultrank.workspace.history import DAY_SECONDS
+from faultrank_extractor import Release
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,8 @@ from typing import Any, NamedTuple
 
 from faultrank.features.check.growth import Growth, Place, place_of
 from faultrank.features.check.limits import Limit
-from faultrank.features.check.lines import changed_line
 from faultrank.features.check.trees import Trees
-from faultrank_extractor.matching.pairing import match_rows
-from faultrank_extractor.model.arrays import Ints, total_by
-from faultrank_extractor.model.facts import Count
-from faultrank_extractor.project.rows import Project
+from faultrank_extractor import Count, Delta, Ints, Project, total_by
 
 
 @dataclass(frozen=True)
@@ -97,10 +93,24 @@ class Inspection:
         return self._weights_before[candidate.row]
 
     @cached_property
+    def _delta(self) -> Delta:
+        return Delta(self._trees.project(self._trees.before), self._new)
+
+    @cached_property
     def _weights_before(self) -> list[int | None]:
-        old = self._trees.project(self._trees.before)
-        weights = _weights(old).tolist()
-        return [weights[row] if row >= 0 else None for row in match_rows(old, self._new, "class")]
+        weights = _weights(self._delta.old).tolist()
+        return [weights[row] if row >= 0 else None for row in self._delta.pairs("class").old_row]
+
+    def _changed_line(self, path: str, path_before: str | None, head: int, span: range) -> int:
+        """A line of the span that the diff shows as added: its head if possible, else the first."""
+        old_paths = {file.path for file in self._delta.old.files}
+        old_path = next((one for one in (path, path_before) if one in old_paths), None)
+        hunks = self._delta.hunks(old_path, path) if old_path else []
+        added = [line for hunk in hunks for line in hunk.added]
+        if head in added or not added:
+            return head
+        # The diff may have lined the span up with other code, or the edit is to an `#if` above.
+        return min(added, key=lambda line: (line not in span, abs(line - head)))
 
     def _describe(self, candidate: Candidate, before: int | None, limit: Limit) -> Breach:
         project, units = self._new, self._new.units
@@ -119,7 +129,7 @@ class Inspection:
         return Breach(
             language=self._trees.language,
             path=path,
-            line=changed_line(self._trees, path, growth.path_before, head, range(first, last + 1)),
+            line=self._changed_line(path, growth.path_before, head, range(first, last + 1)),
             name=name,
             parameters=parameters,
             level=candidate.level,

@@ -10,11 +10,16 @@ from posixpath import commonprefix
 
 import msgspec
 
-from faultrank_extractor.languages.catalogue import library_stamp
-from faultrank_extractor.model.facts import Count, Record, decode
-from faultrank_extractor.project.assembly import row_path
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.snapshots import Entry, Snapshot
+from faultrank_extractor import (
+    Count,
+    Entry,
+    Reader,
+    Record,
+    Snapshot,
+    decode,
+    library_stamp,
+    row_path,
+)
 
 _KIND = "tallies 1"
 
@@ -35,7 +40,7 @@ def take_census(
     snapshot: Snapshot, entries: Iterable[Entry], language: str, reader: Reader
 ) -> dict[Entry, Tally]:
     """The tally of each entry that can be read."""
-    key = f"{language}{library_stamp(language)} {row_path(str(snapshot.location))}"
+    key = f"{language}{library_stamp(language)} {row_path(str(snapshot.location.root))}"
     saved = reader.cache.get(_KIND, [key]).get(key)
     known = _decode_census(saved) if saved else {}
     entries = list(entries)

@@ -11,11 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor.matching.pairing import match_rows
-from faultrank_extractor.model.arrays import ints, total_by
-from faultrank_extractor.model.facts import Count
-from faultrank_extractor.model.vocabulary import OPERAND, ROLE_BITS
-from faultrank_extractor.project.rows import Project
+from faultrank_extractor import OPERAND, ROLE_BITS, Count, Delta, Project, ints, total_by
 
 Place = tuple[str, int]  # a path, and a unit of that file
 
@@ -31,10 +27,11 @@ class Growth(NamedTuple):
     cc_of_origin: int  # of the function that it was mostly cut from, or 0
 
 
-def function_growth(old: Project, new: Project) -> dict[Place, Growth]:
+def function_growth(delta: Delta) -> dict[Place, Growth]:
     """The functions in which branches were written. The projects hold the changed files."""
+    old, new = delta.old, delta.new
     before, after = _Bodies(old), _Bodies(new)
-    old_body: list[int] = match_rows(old, new, "function").tolist()
+    old_body: list[int] = delta.pairs("function").old_row.tolist()
     functions = len(old_body)
     old_tops = {file.path: len(old.units.functions) + at for at, file in enumerate(old.files)}
     old_body += [old_tops.get(file.path, -1) for file in new.files]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from faultrank.features.check.census import Tally, class_weights
-from faultrank_extractor.sources.snapshots import Entry
+from faultrank_extractor import Entry
 
 FEWEST_FUNCTIONS = 20  # with fewer, a project has no habits to be held to
 

@@ -1,20 +1,27 @@
 """One language's files before and after a change, of which as few as possible are read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from faultrank.features.check.census import Tally, take_census
-from faultrank.features.check.change import Diff
 from faultrank.features.check.growth import Growth, Place, function_growth
-from faultrank_extractor.languages.catalogue import language_of
-from faultrank_extractor.model.facts import FileFacts
-from faultrank_extractor.model.units import SourceFile
-from faultrank_extractor.project.assembly import Problem, row_path
-from faultrank_extractor.project.rows import Project
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.selection import Rules, Selection
-from faultrank_extractor.sources.snapshots import Entry, Snapshot
+from faultrank_extractor import (
+    Delta,
+    Diff,
+    Entry,
+    FileFacts,
+    Problem,
+    Project,
+    Reader,
+    Rules,
+    Selection,
+    Snapshot,
+    SourceFile,
+    language_of,
+    row_path,
+)
 
 
 class Trees:
@@ -62,7 +69,7 @@ class Trees:
             or not (self._facts[entry].is_generated and entry.path in handwritten)
         ]
         judged = self._comparable(removed, added)
-        growth = function_growth(self._link(removed), self._link(added))
+        growth = function_growth(Delta(self._link(removed), self._link(added)))
         return {place: grown for place, grown in growth.items() if place[0] in judged}
 
     def project(self, census: Mapping[Entry, Tally]) -> Project:
@@ -122,10 +129,11 @@ class Trees:
         unread = {entry: self.language for entry in entries if entry not in self._facts}
         self._facts |= self._reader.read(self.snapshot, unread)
 
-    def _link(self, entries: Iterable[Entry]) -> Project:
+    def _link(self, entries: Collection[Entry]) -> Project:
         self._read(entries)
         files = [SourceFile(row_path(e.path), self.language, self._facts[e]) for e in entries]
-        return Project(files, self.snapshot.location.root.name)
+        snapshot = replace(self.snapshot, entries=list(entries))
+        return Project(files, snapshot.location.root.name, snapshot)
 
 
 def _without(census: dict[Entry, Tally], entries: set[Entry]) -> dict[Entry, Tally]:

@@ -1,6 +1,6 @@
 """What changed between two rankings of a project."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.features.rank.ranking import Ranking
-from faultrank_extractor.matching.identity import identify
-from faultrank_extractor.matching.pairing import match_identities
-from faultrank_extractor.metrics.registry import REASON_COLUMNS, complete
+from faultrank.features.rank.ranking import Ranking, rank_however_few
+from faultrank.workspace.workspace import Span
+from faultrank_extractor import REASON_COLUMNS, complete
 
 # Their summed change says whether a row got worse. None of them moves with layout or comments.
 _COMPLEXITIES = {
@@ -34,7 +33,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class Shift:
     verdict: Verdict
     old_row: int | None  # in the old ranking's table
     new_row: int | None
@@ -45,9 +44,9 @@ class Change:
 class Comparison:
     old: Ranking
     new: Ranking
-    changes: list[Change]  # by verdict, and within each the weightiest first
+    changes: list[Shift]  # by verdict, and within each the weightiest first
 
-    def of(self, verdict: Verdict) -> list[Change]:
+    def of(self, verdict: Verdict) -> list[Shift]:
         return [change for change in self.changes if change.verdict is verdict]
 
     def limited(self, most: int | None) -> "Comparison":
@@ -55,7 +54,7 @@ class Comparison:
         changes = [change for verdict in Verdict for change in self.of(verdict)[: most or None]]
         return Comparison(self.old, self.new, changes)
 
-    def place(self, change: Change) -> tuple[Ranking, int]:
+    def place(self, change: Shift) -> tuple[Ranking, int]:
         """Where the row is now or, if it is gone, where it was."""
         if change.new_row is not None:
             return self.new, change.new_row
@@ -86,27 +85,21 @@ class Comparison:
         return columns
 
 
-def compare_rankings(old: Ranking, new: Ranking, unread: Collection[str] = ()) -> Comparison:
-    """The rankings are of one level. Rows in the `unread` paths neither appear nor go."""
-    before, after = identify(old.project, new.level), identify(new.project, new.level)
-    old_rows = match_identities(before, after)
+def compare_rankings(span: Span, new: Ranking) -> Comparison:
+    """`new` ranks the span's newer end. Rows in files that were not read neither appear nor go."""
+    old, pairs = rank_however_few(span.old, new.level), span.delta.pairs(new.level)
+    unread = {p.path for p in span.old.problems + span.new.problems if not p.is_partly_read}
     judge = _Judge(old, new)
-    weighted = []
-    for new_row, old_row in enumerate(old_rows.tolist()):
-        if old_row < 0:
-            if after.path[new_row] not in unread:
-                weighted.append((new.risk[new_row], Change(Verdict.APPEARED, None, new_row, {})))
-            continue
-        is_edited = before.fingerprint[old_row] != after.fingerprint[new_row]
-        is_moved = any(
-            was[old_row] != now[new_row]
-            for was, now in ((before.path, after.path), (before.name, after.name))
-        )
-        if is_edited or is_moved:
-            weighted += judge.changes(old_row, new_row, is_moved)
-    for old_row in np.setdiff1d(np.arange(len(before.name)), old_rows).tolist():
-        if before.path[old_row] not in unread:
-            weighted.append((old.risk[old_row], Change(Verdict.GONE, old_row, None, {})))
+    weighted: list[tuple[float, Shift]] = []
+    for new_row in np.flatnonzero(pairs.is_edited | pairs.is_moved).tolist():
+        if (old_row := int(pairs.old_row[new_row])) >= 0:
+            if new.shown[new_row] or old.shown[old_row]:
+                weighted += judge.changes(old_row, new_row, bool(pairs.is_moved[new_row]))
+        elif new.shown[new_row] and new.table["path"][new_row] not in unread:
+            weighted.append((new.risk[new_row], Shift(Verdict.APPEARED, None, new_row, {})))
+    for old_row in np.setdiff1d(np.flatnonzero(old.shown), pairs.old_row).tolist():
+        if old.table["path"][old_row] not in unread:
+            weighted.append((old.risk[old_row], Shift(Verdict.GONE, old_row, None, {})))
     order = list(Verdict)
     weighted.sort(key=lambda item: (order.index(item[1].verdict), -item[0]))
     return Comparison(old, new, [change for _, change in weighted])
@@ -125,7 +118,7 @@ class _Judge:
             for name in _compared_columns(old, new)
         }
 
-    def changes(self, old_row: int, new_row: int, is_moved: bool) -> Iterator[tuple[float, Change]]:
+    def changes(self, old_row: int, new_row: int, is_moved: bool) -> Iterator[tuple[float, Shift]]:
         """The row's change, if it is worth telling, with its weight among its like."""
         values = {name: (was[old_row], now[new_row]) for name, (was, now) in self._values.items()}
         moved = {name: pair for name, pair in values.items() if pair[0] != pair[1]}
@@ -133,12 +126,12 @@ class _Judge:
         is_newly_flagged = self._new.flagged[new_row] and not self._old.flagged[old_row]
         # A row can be pushed over the line by others, or by the commit that improves it.
         if is_newly_flagged and growth > 0:
-            yield risk, Change(Verdict.BECAME_RISKY, old_row, new_row, moved)
+            yield risk, Shift(Verdict.BECAME_RISKY, old_row, new_row, moved)
         elif growth:
             verdict = Verdict.WORSE if growth > 0 else Verdict.IMPROVED
-            yield abs(growth), Change(verdict, old_row, new_row, moved)
+            yield abs(growth), Shift(verdict, old_row, new_row, moved)
         elif is_moved:
-            yield risk, Change(Verdict.MOVED, old_row, new_row, moved)
+            yield risk, Shift(Verdict.MOVED, old_row, new_row, moved)
 
     def _growth(self, values: dict[str, tuple[int, int]]) -> float:
         complexities = [values[name] for name in _COMPLEXITIES[self._new.level] if name in values]

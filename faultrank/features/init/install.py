@@ -6,12 +6,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from faultrank.features.check.change import git_path
 from faultrank.features.init.pre_commit_config import CONFIG_FILE, with_hook
 from faultrank.output.files import write
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import Repository, split_fields
-from faultrank_extractor.sources.location import Location
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import InputError, Repository
 
 # Editors run git without the PATH of a virtual environment. -P keeps the repository's own
 # modules from being imported in place of ours.
@@ -25,12 +23,13 @@ exec faultrank check
 """
 
 
-def install(location: Location) -> list[str]:
+def install(workspace: Workspace) -> list[str]:
     """Returns what to tell the user."""
+    location = workspace.location
     repository = location.repository
     if repository is None or repository.is_bare:
         raise InputError(f"{location} is not in the working tree of a git repository")
-    config, hook = repository.root / CONFIG_FILE, _hooks_folder(repository) / "pre-commit"
+    config, hook = repository.root / CONFIG_FILE, repository.git_path("hooks") / "pre-commit"
     try:
         return _add_to_config(config, hook) if config.exists() else _add_script(repository, hook)
     except OSError as error:
@@ -57,7 +56,7 @@ def _add_script(repository: Repository, hook: Path) -> list[str]:
         if any(b"faultrank check" in line.partition(b"#")[0] for line in lines):
             return [f"{hook} already runs faultrank."]
         raise InputError(f"{hook} exists and was left alone: add `faultrank check || exit 1` to it")
-    own_folders = repository.root, git_path(repository, "config").resolve().parent
+    own_folders = repository.root, repository.git_path("config").resolve().parent
     if not any(hook.resolve().is_relative_to(folder) for folder in own_folders):
         raise InputError(
             f"core.hooksPath is {hook.parent}, which other repositories may share: "
@@ -67,12 +66,3 @@ def _add_script(repository: Repository, hook: Path) -> list[str]:
     write([os.fsencode(_SCRIPT.format(python=shlex.quote(sys.executable)))], hook)
     hook.chmod(0o755)
     return [f"Installed {hook}: each commit now runs `faultrank check`."]
-
-
-def _hooks_folder(repository: Repository) -> Path:
-    # The last value is that with which `Repository` switches hooks off for itself.
-    query = ("config", "-z", "--type=path", "--get-all", "core.hooksPath")
-    configured = split_fields(repository.run(*query))[:-1]
-    if configured:
-        return repository.root / configured[-1]
-    return git_path(repository, "config").with_name("hooks")

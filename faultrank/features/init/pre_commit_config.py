@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from faultrank_extractor.errors import InputError
+from faultrank_extractor import InputError
 
 CONFIG_FILE = ".pre-commit-config.yaml"
 

@@ -6,8 +6,7 @@ from faultrank.features.rank.ranking import Ranking
 from faultrank.signals.fix_rule import FixRule
 from faultrank.wording import counted
 from faultrank.workspace.settings import Settings
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.model.arrays import Ints
+from faultrank_extractor import InputError, Ints
 from faultrank_predictor.arrays import Floats, Indices
 
 # Opening a class costs about as much as this many lines. Without it, the smallest would always win.
@@ -23,7 +22,8 @@ def review_order(ranking: Ranking, settings: Settings) -> Indices:
     """Rows by the fixes to expect of them for each line that has to be read."""
     value = _expected_fixes(ranking, settings) / (ranking.table["sloc"] + _OVERHEAD_LINES)
     # Rounded, so that the last bits of a platform's `pow` never decide an order.
-    return np.lexsort((ranking.rank, -value.round(12)))
+    order = np.lexsort((ranking.rank, -value.round(12)))
+    return order[ranking.shown[order]]
 
 
 def _expected_fixes(ranking: Ranking, settings: Settings) -> Floats:
@@ -46,6 +46,6 @@ def within_budget(order: Indices, sloc: Ints, budget: int) -> list[int]:
         elif left < _NEARLY_SPENT * budget:
             break
     if not rows:
-        least = counted(int(sloc.min()), "line")
+        least = counted(int(sloc[order].min()), "line")
         raise InputError(f"nothing fits a budget of {budget:,}: it takes {least}")
     return rows

@@ -11,19 +11,22 @@ from numpy.typing import NDArray
 from faultrank.features.rank.reasons import Reasons
 from faultrank.signals.activity import Activity, measure_activity
 from faultrank.wording import counted, plural
-from faultrank.workspace.analysis import Analysis
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
 from faultrank.workspace.settings import TRAINED, Settings
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.languages.catalogue import have_classes
-from faultrank_extractor.metrics.registry import PREDICTOR_COLUMNS, complete
-from faultrank_extractor.project.levels import Table
-from faultrank_extractor.project.rows import Project
+from faultrank_extractor import (
+    FEWEST_ROWS,
+    MUCH_OUTSIDE_CLASSES,
+    PREDICTOR_COLUMNS,
+    InputError,
+    Project,
+    Table,
+    complete,
+    have_classes,
+)
 from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.methods import Prediction, predict, top_tenth
 from faultrank_predictor.percentiles import mean_of_percentiles, percentiles
-
-FEWEST_ROWS = 2
-_MUCH_OUTSIDE_CLASSES = 0.4
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ class Ranking:
     risk: Floats
     flagged: Flags
     order: Indices  # rows, riskiest first
-    notes: list[str]
+    shown: Flags  # the rows under the paths that were asked for
+    notices: list[Notice]
 
     @cached_property
     def table(self) -> Table:
@@ -59,8 +63,8 @@ class Ranking:
         return self.prediction.votes or {self.predictor: self.prediction}
 
     def top(self, count: int | None) -> list[int]:
-        """The riskiest rows; all of them for 0 or None."""
-        rows: list[int] = self.order[: count or None].tolist()
+        """The riskiest of the rows shown; all of them for 0 or None."""
+        rows: list[int] = self.order[self.shown[self.order]][: count or None].tolist()
         return rows
 
     def columns(self, rows: Sequence[int]) -> dict[str, NDArray[Any]]:
@@ -79,36 +83,45 @@ class Ranking:
         return {name: column[chosen] for name, column in everything.items()} | {"reasons": reasons}
 
 
-def rank_project(analysis: Analysis, level: str | None = None) -> Ranking:
+class TooLittleToRank(InputError):
+    def __init__(self, project: Project, level: str) -> None:
+        sizes = {one: len(project.table(one)["name"]) for one in (level, "function", "file")}
+        found = counted(sizes[level], level) if sizes[level] else f"no {plural(level)}"
+        self.cause = f"too little to rank: found {found}, and it takes {FEWEST_ROWS}"
+        other = next((one for one, size in sizes.items() if size >= FEWEST_ROWS), None)
+        super().__init__(self.cause + (f"; try --level {other}" if other else ""))
+
+
+def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     """Rank a level: the one given, else that of the settings, else classes if there are enough."""
-    project, settings = analysis.project, analysis.settings
-    level, notes = _choose_level(project, level or settings.chosen_level)
-    prediction = _predict(project.table(level), level, settings)
+    project, settings = revision.project, revision.settings
+    level, notes = _choose_level(project, level or settings.chosen_level, settings)
+    prediction = predict_risk(project.table(level), level, settings)
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
     risk, flagged = prediction.risk, prediction.flagged
-    activity = measure_activity(project, level, analysis.history) if analysis.history else None
+    activity = measure_activity(project, level, revision.history) if revision.history else None
     if activity:
         risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
         flagged = top_tenth(percentiles(risk, prediction.risk))
-    elif analysis.history:
+    elif revision.history:
         notes.append("Ranked without history: fewer than two recent commits touch these files.")
     order = np.lexsort((-prediction.risk, -risk))
+    verdict = (prediction, activity, risk, flagged, order)
     return Ranking(
-        project, level, settings.predictor, prediction, activity, risk, flagged, order, notes
+        project, level, settings.predictor, *verdict, revision.shown(level), [*map(Notice, notes)]
     )
 
 
-def rank_however_few(analysis: Analysis, level: str) -> Ranking:
+def rank_however_few(revision: Revision, level: str) -> Ranking:
     """A young project may have had one class or none: too few to rank, but not to compare with."""
-    count = len(analysis.project.table(level)["name"])
+    count = len(revision.project.table(level)["name"])
     if count >= FEWEST_ROWS:
-        return rank_project(analysis, level)
+        return rank_project(revision, level)
     risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
-    predictor, prediction = analysis.settings.predictor, Prediction(risk, flagged)
-    return Ranking(
-        analysis.project, level, predictor, prediction, None, risk, flagged, np.arange(count), []
-    )
+    verdict = (Prediction(risk, flagged), None, risk, flagged, np.arange(count))
+    predictor = revision.settings.predictor
+    return Ranking(revision.project, level, predictor, *verdict, revision.shown(level), [])
 
 
 def predictor_input(table: Table, level: str) -> NDArray[Any]:
@@ -116,7 +129,7 @@ def predictor_input(table: Table, level: str) -> NDArray[Any]:
     return np.column_stack([table[name] for name in complete(PREDICTOR_COLUMNS[level], table)])
 
 
-def _predict(table: Table, level: str, settings: Settings) -> Prediction:
+def predict_risk(table: Table, level: str, settings: Settings) -> Prediction:
     if settings.predictor != TRAINED:
         metrics = predictor_input(table, level)
         return predict(settings.predictor, metrics, table["sloc"], cutoff=settings.cutoff)
@@ -130,41 +143,19 @@ def _predict(table: Table, level: str, settings: Settings) -> Prediction:
     return predict_trained(TRAINED, settings.train, table, level)
 
 
-def _choose_level(project: Project, wanted: str | None) -> tuple[str, list[str]]:
-    def size(level: str) -> int:
-        return len(project.table(level)["name"])
-
-    level = wanted or "class"
-    if size(level) >= FEWEST_ROWS:
-        if wanted is None and _has_only_structs(project) and size("function") >= FEWEST_ROWS:
-            why = "Most code lies outside classes, which have no methods, so functions are ranked"
-            return "function", [f"{why}: see --level."]
-        return level, _note_on_code_outside_classes(project) if level == "class" else []
-    found = counted(size(level), level) if size(level) else f"no {plural(level)}"
-    if wanted is None and size("function") >= FEWEST_ROWS:
-        return "function", [f"The project has {found}, so its functions are ranked."]
-    others = [other for other in ("function", "file") if size(other) >= FEWEST_ROWS]
-    remedy = f"; try --level {others[0]}" if others else ""
-    raise InputError(f"too little to rank: found {found}, and it takes {FEWEST_ROWS}{remedy}")
-
-
-def _has_only_structs(project: Project) -> bool:
-    """As in C, where an order of classes would be one of lists of fields."""
-    has_methods = project.table("class")["wmc"].any()
-    return not has_methods and _share_outside_classes(project) >= _MUCH_OUTSIDE_CLASSES
-
-
-def _share_outside_classes(project: Project) -> float:
-    inside = project.table("class")["sloc"].sum()
-    return float(1 - inside / max(project.spans("file").sloc.sum(), 1))
-
-
-def _note_on_code_outside_classes(project: Project) -> list[str]:
+def _choose_level(
+    project: Project, wanted: str | None, settings: Settings
+) -> tuple[str, list[str]]:
+    # Labels to train on are those of classes, as a back-test exports them.
+    is_open = wanted is None and settings.train is None
+    level, why = project.default_level() if is_open else (wanted or "class", "")
+    if len(project.table(level)["name"]) < FEWEST_ROWS:
+        raise TooLittleToRank(project, level)
+    if level != "class":
+        return level, [why] if why else []
     if not have_classes(file.language for file in project.files):
-        return ["Only C++ and Python have class rows: see --level function or --level file."]
-    outside = _share_outside_classes(project)
-    if outside < _MUCH_OUTSIDE_CLASSES:
-        return []
-    return [
-        f"{outside:.0%} of the code lies outside classes: see --level function or --level file."
-    ]
+        return level, ["Only C++ and Python have class rows: see --level function or --level file."]
+    if (outside := 1 - project.share_in_classes()) >= MUCH_OUTSIDE_CLASSES:
+        others = "see --level function or --level file"
+        return level, [f"{outside:.0%} of the code lies outside classes: {others}."]
+    return level, []

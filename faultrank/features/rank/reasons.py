@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.signals.activity import Activity
-from faultrank.signals.log import YEARS_READ
 from faultrank.wording import counted
-from faultrank_extractor.metrics.registry import METRICS, REASON_COLUMNS, complete
-from faultrank_extractor.project.levels import Table
+from faultrank.workspace.history import YEARS_READ
+from faultrank_extractor import METRICS, REASON_COLUMNS, Table, complete
 from faultrank_predictor.arrays import Indices
 
 _MOST_REASONS = 3

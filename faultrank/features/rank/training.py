@@ -5,9 +5,7 @@ import numpy as np
 from faultrank.study.tables.reading import Source
 from faultrank.study.tables.table import load_table
 from faultrank.wording import listed
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.metrics.registry import complete
-from faultrank_extractor.project.levels import Table
+from faultrank_extractor import InputError, Table, complete
 from faultrank_predictor.classifiers import learner_for
 from faultrank_predictor.methods import Prediction
 from faultrank_predictor.percentiles import percentiles

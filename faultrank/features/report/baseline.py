@@ -4,11 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from faultrank.signals.log import DAY_SECONDS, commit_time
 from faultrank.wording import day
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import Repository
-from faultrank_extractor.git.tags import Release
+from faultrank.workspace.history import DAY_SECONDS
+from faultrank_extractor import Release, Repository
 
 _SECONDS = {
     "minute": 60,
@@ -35,14 +33,13 @@ def releases_before(repository: Repository, releases: list[Release], commit: str
     that lacks the fewest of our commits.
     """
     own = next((at for at, release in enumerate(releases) if release.commit == commit), None)
-    earlier, now = releases[:own], commit_time(repository, commit)
-    listing = ("for-each-ref", "--format=%(refname:strip=2)", f"--merged={commit}", "refs/tags")
-    merged = set(repository.run(*listing).decode(errors="backslashreplace").split())
+    earlier, now = releases[:own], repository.commit_time(commit)
+    merged = repository.tags_behind(commit)
     ancestor = [release for release in earlier if release.tag in merged][-1:]
     higher = earlier[earlier.index(ancestor[0]) + 1 :] if ancestor else earlier
     on_branches = [release for release in higher if release.time <= now][-_MOST_BRANCHES_TRIED:]
     behind = {
-        release.tag: int(repository.run("rev-list", "--count", f"{release.commit}..{commit}", "--"))
+        release.tag: repository.count_commits(release.commit, commit)
         for release in ancestor + on_branches
     }
     candidates = [release for release in reversed(earlier) if behind.get(release.tag)]
@@ -56,21 +53,16 @@ def named_baseline(repository: Repository, since: str, commit: str) -> Baseline 
     """A revision, a day, or a time back from `commit`. None if a shallow clone ends before it."""
     if named := repository.find_commit(since):
         return Baseline(named[:10] if since == named else since, named)
-    time = _moment(since, commit_time(repository, commit))
+    time = _moment(since, repository.commit_time(commit))
     if time is None:
-        remedy = "; this clone is shallow: run `git fetch --unshallow --tags`"
-        raise InputError(
+        raise repository.refusal(
             f"--since {since!r} is no revision, day (2026-01-31) or time ('1 day', '2 weeks')"
-            + remedy * repository.is_shallow
         )
-    # A branch's commits may be old, though they were merged today.
-    mainline = ("rev-list", "--first-parent", "-1")
-    if found := repository.run(*mainline, f"--min-age={max(time, 0)}", commit, "--"):
-        return Baseline(day(time), found.decode().strip())
+    if found := repository.main_line_at(time, commit):
+        return Baseline(day(time), found)
     if repository.is_shallow:
         return None
-    first = repository.run(*mainline, "--max-parents=0", commit, "--")
-    return Baseline("the first commit", first.decode().strip())
+    return Baseline("the first commit", repository.first_commit(commit))
 
 
 def _moment(text: str, now: int) -> int | None:

@@ -9,40 +9,40 @@ from faultrank.features.explain import Explainer
 from faultrank.features.rank.ranking import Ranking, rank_however_few
 from faultrank.features.report.model import Columns, Commit, Structure, Table, Vote, Work
 from faultrank.features.report.privacy import public_subject
-from faultrank.signals import log
 from faultrank.wording import day
-from faultrank.workspace.analysis import Analysis
+from faultrank.workspace.revision import Revision
 from faultrank.workspace.settings import TRAINED
-from faultrank_extractor.metrics.registry import LEVELS, REASON_COLUMNS, complete
+from faultrank_extractor import LEVELS, REASON_COLUMNS, complete
+from faultrank_extractor import Commit as GitCommit
 
 _COMMITS_A_ROW = 8
 _LONGEST_SUBJECT = 200
 
 
-def build_tables(analysis: Analysis, main: Ranking) -> tuple[dict[str, Table], list[Commit]]:
+def build_tables(revision: Revision, main: Ranking) -> tuple[dict[str, Table], list[Commit]]:
     """The tables by level, and the commits that they point to."""
     rankings = {
-        level: main if level == main.level else _rank_other(analysis, level)
+        level: main if level == main.level else _rank_other(revision, level)
         for level in LEVELS
-        if len(analysis.project.table(level)["name"])
+        if len(revision.project.table(level)["name"])
     }
-    positions: dict[log.Commit, int] = {}
+    positions: dict[GitCommit, int] = {}
     tables = {
         level: _table(ranking, rankings.get("function"), positions)
         for level, ranking in rankings.items()
     }
-    return tables, [_commit(commit, analysis.snapshot.location.root) for commit in positions]
+    return tables, [_commit(commit, revision.snapshot.location.root) for commit in positions]
 
 
-def _rank_other(analysis: Analysis, level: str) -> Ranking:
-    settings = analysis.settings
+def _rank_other(revision: Revision, level: str) -> Ranking:
+    settings = revision.settings
     if settings.predictor == TRAINED:  # its labels are of one level
         settings = structs.replace(settings, predictor="consensus")
-    return rank_however_few(replace(analysis, settings=settings), level)
+    return rank_however_few(replace(revision, settings=settings), level)
 
 
-def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Commit, int]) -> Table:
-    table, order, rows = ranking.table, ranking.order, ranking.top(None)
+def _table(ranking: Ranking, functions: Ranking | None, positions: dict[GitCommit, int]) -> Table:
+    table, order, rows = ranking.table, ranking.order, ranking.order.tolist()
     standings = Explainer(ranking).explain(rows[0]).metrics
     votes = ranking.votes
     return Table(
@@ -54,6 +54,7 @@ def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Comm
             parameters=list(map(ranking.project.public_parameters, rows))
             if "parameters" in table
             else None,
+            shown=None if ranking.shown.all() else ranking.shown[order].tolist(),
         ),
         {s.metric: table[s.metric][order].round(2).tolist() for s in standings},
         {standing.metric: round(standing.median, 2) for standing in standings},
@@ -71,11 +72,11 @@ def _table(ranking: Ranking, functions: Ranking | None, positions: dict[log.Comm
     )
 
 
-def _work(ranking: Ranking, positions: dict[log.Commit, int]) -> Work | None:
+def _work(ranking: Ranking, positions: dict[GitCommit, int]) -> Work | None:
     if ranking.activity is None:
         return None
     work = Work(ranking.activity.commits_this_year[ranking.order].tolist(), [], [])
-    for commits in map(ranking.activity.commits, ranking.top(None)):
+    for commits in map(ranking.activity.commits, ranking.order.tolist()):
         work.in_three_years.append(len(commits))
         latest = commits[:_COMMITS_A_ROW]
         work.latest.append([positions.setdefault(commit, len(positions)) for commit in latest])
@@ -88,7 +89,7 @@ def _structure(classes: Ranking, functions: Ranking | None) -> Structure:
     function_at = (functions.rank - 1).tolist() if functions else []
     weight = list(zip(table["cc"].tolist(), table["sloc"].tolist(), strict=True))
     structure = Structure([], [], [], [])
-    for row in classes.top(None):
+    for row in classes.order.tolist():
         methods = sorted(project.methods(row), key=weight.__getitem__, reverse=True)
         structure.methods.append([function_at[method] for method in methods])
         groups = project.method_groups(row)
@@ -98,7 +99,7 @@ def _structure(classes: Ranking, functions: Ranking | None) -> Structure:
     return structure
 
 
-def _commit(commit: log.Commit, root: Path) -> Commit:
+def _commit(commit: GitCommit, root: Path) -> Commit:
     subject = public_subject(commit.subject, root)
     if len(subject) > _LONGEST_SUBJECT:
         subject = subject[: _LONGEST_SUBJECT - 1] + "…"

@@ -3,7 +3,6 @@
 The docstrings and `_about` texts become docs/report.schema.json.
 """
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -23,7 +22,7 @@ class Subject(Struct):
     """What was read."""
 
     name: str
-    folder: Annotated[str, _about("The part that was read; empty for all of it.")]
+    folder: Annotated[str, _about("The part that is shown; empty for all of it.")]
     commit: str | None
     date: Annotated[str | None, _about("The commit's day, in UTC.")]
     release: Annotated[str | None, _about("The commit's tag, if it is a release.")]
@@ -79,7 +78,7 @@ class Changes(Struct):
         return [change for change in self.rows if change.verdict in verdicts]
 
 
-class Columns(Struct):
+class Columns(Struct, omit_defaults=True):
     """What names each row, and its verdict."""
 
     language: list[str]
@@ -90,6 +89,7 @@ class Columns(Struct):
     flagged: list[bool]
     reasons: list[list[str]]
     parameters: Annotated[list[str] | None, _about("Of functions.")]
+    shown: Annotated[list[bool] | None, _about("Under the paths asked for; absent for all.")] = None
 
 
 class Vote(Struct):
@@ -205,9 +205,3 @@ class Report(Struct, kw_only=True):
 
     def __repr__(self) -> str:
         return f"<Report on {self.subject.name}>"
-
-    def write(self, output: Path | str, format: str | None = None) -> None:
-        """Replace the file `output`. Without a `format`, its extension decides."""
-        from faultrank.render.report.formats import write_report
-
-        write_report(self, Path(output).expanduser(), format)

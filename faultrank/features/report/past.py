@@ -1,33 +1,44 @@
 """The parts of a report that need git's history. One that cannot be made says why."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
 from faultrank.features.diff import comparison
-from faultrank.features.diff.revisions import analyse_revision, revision_snapshot
-from faultrank.features.rank.ranking import Ranking, rank_however_few
+from faultrank.features.rank.ranking import Ranking
 from faultrank.features.report.baseline import Baseline, named_baseline, releases_before
 from faultrank.features.report.model import BacktestResult, Change, Changes, TestedRelease, Trends
-from faultrank.features.report.request import Request
 from faultrank.features.trend import Trend
-from faultrank.signals.log import commit_time
 from faultrank.wording import day
-from faultrank.workspace.analysis import Analysis
-from faultrank.workspace.survey import Survey
-from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.repository import UNSHALLOW
-from faultrank_extractor.git.tags import Found, find_releases
-from faultrank_extractor.metrics.registry import REASON_COLUMNS
-from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.snapshots import repository_of
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import (
+    REASON_COLUMNS,
+    UNSHALLOW,
+    Found,
+    InputError,
+    ReleaseChoice,
+    summarise,
+)
 
 _SPAN_WITHOUT_RELEASES = "30 days"
 _SHALLOW = f"this clone is shallow: {UNSHALLOW}"
+
+
+RELEASES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a report is asked to cover, beyond the settings."""
+
+    since: str | None
+    releases: ReleaseChoice
+    backtest: bool
 
 
 @dataclass
@@ -37,7 +48,7 @@ class Past:
     trends: Trends | None = None
     backtest: BacktestResult | None = None
     missing: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
     @contextmanager
     def unless_impossible(self, part: str) -> Iterator[None]:
@@ -48,14 +59,8 @@ class Past:
             self.missing[part] = str(error)
 
 
-def look_back(
-    analysis: Analysis,
-    ranking: Ranking,
-    reader: Reader,
-    request: Request,
-    options: Mapping[str, Any],
-) -> Past:
-    snapshot = analysis.snapshot
+def look_back(workspace: Workspace, revision: Revision, ranking: Ranking, request: Request) -> Past:
+    snapshot = revision.snapshot
     if not snapshot.commit:
         is_in_git = snapshot.location.repository is not None
         why = "there are no commits yet" if is_in_git else "this folder is not kept in git"
@@ -63,30 +68,28 @@ def look_back(
             raise InputError(f"cannot use --since: {why}")
         parts = ["changes", "trends", "backtest"] if request.backtest else ["changes", "trends"]
         return Past(missing=dict.fromkeys(parts, why))
-    history = _History(analysis, snapshot.commit, ranking, reader, request)
+    history = _History(workspace, revision, snapshot.commit, ranking, request)
     past, baseline = Past(history.release), history.baseline()
     with past.unless_impossible("changes"):
         past.changes = history.changes(baseline)
     with past.unless_impossible("trends"):
         past.trends = history.trends()
     with past.unless_impossible("backtest"):
-        past.backtest = history.backtest(options) if request.backtest else None
-    past.notes = history.notes
+        past.backtest = history.backtest() if request.backtest else None
+    past.notices = history.notices
     return past
 
 
 class _History:
-    """The history behind an analysis that has a commit."""
+    """The history behind a revision that has a commit."""
 
     def __init__(
-        self, analysis: Analysis, commit: str, ranking: Ranking, reader: Reader, request: Request
+        self, workspace: Workspace, now: Revision, commit: str, ranking: Ranking, request: Request
     ) -> None:
-        self.notes: list[str] = []
-        self._analysis, self._commit, self._ranking = analysis, commit, ranking
-        self._reader, self._request = reader, request
-        self._location = analysis.snapshot.location
-        self._repository = repository_of(self._location)
-        self._found = find_releases(self._repository, request.tags, None, request.pre_releases)
+        self.notices: list[Notice] = []
+        self._workspace, self._repository = workspace, workspace.repository
+        self._now, self._commit, self._ranking, self._request = now, commit, ranking, request
+        self._found = workspace.releases(replace(request.releases, last=None), required=False)
         self._earlier = releases_before(self._repository, self._found.releases, commit)
         self.release = next((r.tag for r in self._found.releases if r.commit == commit), None)
 
@@ -99,37 +102,35 @@ class _History:
         if self.release and not self._repository.is_shallow:
             return Baseline(self.release, self._commit)
         if recent := named_baseline(self._repository, _SPAN_WITHOUT_RELEASES, self._commit):
-            self.notes.append(
+            text = (
                 f"With no release to compare with, changes span the last {_SPAN_WITHOUT_RELEASES}."
             )
+            self.notices.append(Notice(text))
         return recent
 
     def changes(self, baseline: Baseline | None) -> Changes:
         if baseline is None:
             raise InputError(_SHALLOW)
-        now, label = self._analysis, baseline.label
-        snapshot = revision_snapshot(self._location, baseline.commit, label)
-        before = analyse_revision(snapshot, label, now.settings, self._reader)
-        old = rank_however_few(before, self._ranking.level)
-        self.notes += [f"{p} (in {label})" for p in before.problems if p not in now.problems]
-        unread = {p.path for p in before.problems + now.problems if not p.is_partly_read}
-        compared = comparison.compare_rankings(old, self._ranking, unread)
-        date = day(commit_time(self._repository, baseline.commit))
+        label = baseline.label
+        span = self._workspace.delta(self._workspace.at(baseline.commit, label), self._now)
+        self.notices += span.notices
+        compared = comparison.compare_rankings(span, self._ranking)
+        date = day(self._repository.commit_time(baseline.commit))
         rows = [_change(compared, change) for change in compared.changes]
         return Changes(label, baseline.commit, date, rows)
 
     def trends(self) -> Trends:
         if not self._earlier:
-            cause = self._found.why_none.replace(f" in {self._repository.root}:", ":")
-            raise InputError(cause or "no release comes before this commit")
-        level = self._ranking.level
-        found = Found(self._earlier[-self._request.last :], [], "")
-        trend = Trend(level)
-        survey = Survey(self._location, found, self._analysis.settings, self._reader, level)
+            why = self._found.why_none and f"no releases: {self._found.why_none}"
+            raise InputError(why or "no release comes before this commit")
+        level, last = self._ranking.level, self._request.releases.last or RELEASES_SHOWN
+        trend = Trend(level, self._now.settings)
+        survey = self._workspace.survey(Found(self._earlier[-last:], []), level)
         trend.add_releases(survey)
-        lineages = trend.add_project(self.release or "now", self._analysis.project)
-        told = tuple(map(str, self._analysis.problems))
-        self.notes += self._found.notes + [p for p in survey.problems() if not p.startswith(told)]
+        present = summarise(self._now, self._workspace.location, level)
+        lineages = trend.add(self.release or "now", present)
+        self.notices += map(Notice, self._found.notes)
+        self.notices += [one for one in survey.unread if one.problem not in self._now.problems]
         figures = {name: values.tolist() for name, values in trend.project_figures().items()}
         rows = {}
         for name in (*trend.main_columns, "rank"):
@@ -139,13 +140,12 @@ class _History:
             rows[name] = whole.tolist()
         return Trends(figures.pop("release"), figures, rows)
 
-    def backtest(self, options: Mapping[str, Any]) -> BacktestResult:
-        from faultrank.features.backtest.run import RELEASES_TESTED, run_backtest
+    def backtest(self) -> BacktestResult:
+        from faultrank.features.backtest.run import RELEASES_TESTED, backtest
 
-        tags, pre_releases = self._request.tags, self._request.pre_releases
-        result = run_backtest(str(self._location), options, tags, RELEASES_TESTED, pre_releases)
-        told = (*self._found.notes, self._reader.cache.problem)
-        self.notes += [f"Back-test: {note}" for note in result.notes if note not in told]
+        result = backtest(self._workspace, replace(self._request.releases, last=RELEASES_TESTED))
+        own = [note for note in result.notes if note not in self._found.notes]
+        self.notices += [Notice(f"Back-test: {note}") for note in own]
         releases = [
             TestedRelease(test.release, test.classes, test.fixed, _beside_size(test.scores))
             for test in result.releases
@@ -157,7 +157,7 @@ def _beside_size(scores: dict[str, Score]) -> dict[str, Score]:
     return {order: scores[order] for order in (DEFAULT, SIZE, RANDOM) if scores}
 
 
-def _change(compared: comparison.Comparison, change: comparison.Change) -> Change:
+def _change(compared: comparison.Comparison, change: comparison.Shift) -> Change:
     ranking, row = compared.place(change)
     old, was, table = compared.old, change.old_row, ranking.table
     metrics: dict[str, tuple[int | None, int | None]] = dict(change.moved_metrics)

@@ -2,12 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-from faultrank_extractor.git.repository import GitError, Repository
+from faultrank_extractor import Repository
 
 # Links are built from a host and a path that match these, so that nothing else can get through.
 _HOST = re.compile(r"[a-z0-9][a-z0-9.-]*")
@@ -32,7 +30,7 @@ class Remote:
 
 def find_remote(repository: Repository) -> Remote | None:
     """The first remote that is on GitHub or GitLab, with `origin` before the others."""
-    return next(filter(None, map(parse_remote, _urls(repository))), None)
+    return next(filter(None, map(parse_remote, repository.remote_urls())), None)
 
 
 def parse_remote(url: str) -> Remote | None:
@@ -58,15 +56,6 @@ def parse_remote(url: str) -> Remote | None:
 
 def link(source_url: str | None, path: str, line: int) -> str | None:
     return source_url and f"{source_url}{quote(path)}#L{line}"
-
-
-def _urls(repository: Repository) -> Iterator[str]:
-    names = os.fsdecode(repository.run("remote")).split()
-    for name in sorted(names, key=lambda name: name != "origin"):
-        # As written, and then as `insteadOf` rewrites it: either may be the recognisable one.
-        for query in (("config", "--get", f"remote.{name}.url"), ("remote", "get-url", "--", name)):
-            with suppress(GitError):
-                yield os.fsdecode(repository.run(*query)).strip()
 
 
 def _service(host: str) -> str | None:

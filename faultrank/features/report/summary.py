@@ -5,7 +5,7 @@ from math import log2
 from faultrank.features.diff.comparison import Verdict
 from faultrank.features.report.model import Change, Changes, Entry, Report, Step, Table, Trends
 from faultrank.features.trend import TOTAL_LABELS
-from faultrank_extractor.metrics.registry import METRICS
+from faultrank_extractor import METRICS
 
 VERDICTS = {
     Verdict.BECAME_RISKY: "became risky",
@@ -30,17 +30,18 @@ def entries(table: Table, changes: Changes | None, count: int | None) -> list[En
     """The riskiest rows; all of them for 0 or None."""
     verdicts = {change.rank: change.verdict for change in changes.rows} if changes else {}
     columns = table.columns
+    rows = [row for row in range(len(columns.name)) if not columns.shown or columns.shown[row]]
     return [
         Entry(
             row + 1,
-            name,
+            columns.name[row],
             columns.path[row],
             columns.line[row],
             columns.flagged[row],
             columns.reasons[row],
             verdicts.get(row + 1),
         )
-        for row, name in enumerate(columns.name[: count or None])
+        for row in rows[: count or None]
     ]
 
 
@@ -53,19 +54,25 @@ def worse(changes: Changes) -> list[Change]:
 def first_steps(tables: dict[str, Table], level: str, changes: Changes | None) -> list[Step]:
     """Test the riskiest row, and review the other risky one that grew most."""
     table = tables[level]
-    (riskiest,) = entries(table, changes, 1)
-    why = f"It is the riskiest {level}."
-    if table.structure and (methods := table.structure.methods[0]):
+    if not (by_rank := {entry.rank: entry for entry in entries(table, changes, None)}):
+        return []
+    riskiest = by_rank[min(by_rank)]
+    why = f"It is the riskiest {level}{' here' * (riskiest.rank > 1)}."
+    if table.structure and (methods := table.structure.methods[riskiest.rank - 1]):
         functions = tables["function"]
         method = functions.columns.name[methods[0]].removeprefix(riskiest.name).lstrip(":.")
         why += f" Begin with `{method}` (complexity {functions.metrics['cc'][methods[0]]:,})."
     steps = [Step("Test", riskiest, why)]
-    others = [c for c in worse(changes) if c.flagged and c.rank != 1] if changes else []
+    others = (
+        [c for c in worse(changes) if c.flagged and c.rank in by_rank.keys() - {riskiest.rank}]
+        if changes
+        else []
+    )
     if changes and others:
         change = others[0]
         event = "is new" if change.verdict is Verdict.APPEARED else VERDICTS[change.verdict]
         why = f"It has rank {change.rank:,} and {event} since {changes.since}: {moves(change, 1)}."
-        steps.append(Step("Review", entries(table, changes, change.rank)[-1], why))
+        steps.append(Step("Review", by_rank[change.rank or 0], why))
     return steps
 
 
@@ -85,7 +92,7 @@ def basis(report: Report) -> str:
 
 
 def flagged_share(report: Report) -> str:
-    flagged = report.tables[report.level].columns.flagged
+    flagged = [entry.flagged for entry in entries(report.tables[report.level], None, None)]
     return f"{sum(flagged):,} of {len(flagged):,} flagged as risky"
 
 

@@ -10,7 +10,7 @@ from faultrank.output.formats import format_of
 from faultrank.render.ci.services import write_findings
 from faultrank.render.report.findings import findings, rules
 from faultrank.render.report.markdown import markdown
-from faultrank_extractor.errors import InputError
+from faultrank_extractor import InputError
 
 FORMATS = ("html", "markdown", "json", "sarif", "gitlab")
 _GITLAB_FILE = "gl-code-quality-report.json"

@@ -2,7 +2,7 @@
 
 import re
 
-from faultrank_extractor.metrics.registry import METRICS
+from faultrank_extractor import METRICS
 from faultrank_predictor.size import SIZE_NAMES, plain_name
 
 RESULTS = ("rank", "risk", "flagged")

@@ -11,8 +11,7 @@ from faultrank.study.tables import headings
 from faultrank.study.tables.labels import find_label, is_outcome, leaks, read_label
 from faultrank.study.tables.numbers import read_numbers
 from faultrank.study.tables.sheet import Column, Sheet, is_missing
-from faultrank_extractor.languages.catalogue import MAY_HAVE_GAPS
-from faultrank_extractor.metrics.registry import PREDICTOR_COLUMNS
+from faultrank_extractor import MAY_HAVE_GAPS, PREDICTOR_COLUMNS
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.size import plain_name, size_column

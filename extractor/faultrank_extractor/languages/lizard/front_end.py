@@ -8,7 +8,7 @@ import msgspec
 from faultrank_extractor.languages.cpp.front_end import decode
 from faultrank_extractor.languages.lizard.records import FileReport, Request
 from faultrank_extractor.languages.lizard.translation import facts_of
-from faultrank_extractor.model.facts import STOPPED, FileFacts, Fleeting, encode
+from faultrank_extractor.model.facts import Cause, FileFacts, Fleeting, encode
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE
 
 # lizard reads about half a megabyte a second.
@@ -37,8 +37,10 @@ def read_batch(extension: str, sources: list[bytes]) -> list[bytes]:
             results[at] = encode(facts_of(extension, waiting.pop(at), report))
         if waiting:
             at = next(iter(waiting))
-            failure = FileReport(problem=f"{STOPPED}: {why_stopped}")
-            results[at] = Fleeting(encode(facts_of(extension, waiting.pop(at), failure)))
+            failure = FileReport(problem=f"lizard stopped: {why_stopped}")
+            facts = facts_of(extension, waiting.pop(at), failure)
+            facts.cause = Cause.STOPPED
+            results[at] = Fleeting(encode(facts))
     return [results[at] for at in range(len(sources))]
 
 

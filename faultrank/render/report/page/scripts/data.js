@@ -18,7 +18,7 @@ async function loadReport() {
   changesByRank = new Map(report.changes?.rows.map((change) => [change.rank, change]));
 }
 
-const rowsOf = (table) => [...table.columns.name.keys()];
+const rowsOf = (table) => [...table.columns.name.keys()].filter((row) => table.columns.shown?.[row] ?? true);
 const changeOf = (level, row) => (level === report.level ? changesByRank.get(row + 1) : undefined);
 const labelOf = (metric) => report.definitions[metric].label;
 const detailsAddress = (level, row) => `#${level}/${row + 1}`;

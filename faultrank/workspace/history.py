@@ -1,37 +1,28 @@
 """The recent commits to each file, through its renames."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from functools import cached_property
 from typing import Self
 
 import msgspec
 
-from faultrank_extractor.git.repository import GitError, Job, Repository, split_fields
-from faultrank_extractor.languages.catalogue import language_of
-from faultrank_extractor.project.assembly import row_path
-from faultrank_extractor.running.cache import Cache
-from faultrank_extractor.sources.snapshots import Snapshot, repository_of
+from faultrank_extractor import (
+    Cache,
+    Commit,
+    GitError,
+    Job,
+    Repository,
+    Snapshot,
+    file_log_query,
+    language_of,
+    read_file_log,
+)
 
 DAY_SECONDS = 86400
 YEAR_SECONDS = 365 * DAY_SECONDS
 YEARS_READ = 3
 
 _CACHE_KIND = "history 1"
-# Each of these overrides something that git's configuration could change.
-_LOG = (
-    *("log", "-z", "--name-status", "--format=%H%x00%ct%x00%s", "--encoding=UTF-8"),
-    *("--date-order", "--no-merges", "--root", "-l1000", "--no-relative", "--no-color"),
-    *("--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes"),
-)
-_SHORTEST_COMMIT_ID = 40
-
-
-class Commit(msgspec.Struct, frozen=True, gc=False):
-    id: str
-    time: int  # seconds since 1970
-    subject: str
 
 
 class History(msgspec.Struct, frozen=True):
@@ -64,7 +55,7 @@ class HistoryReader:
         elif cached := self._cache.get(_CACHE_KIND, [commit]):
             self._history = msgspec.msgpack.decode(cached[commit], type=History)
         else:
-            self._time = commit_time(repository, commit)
+            self._time = repository.commit_time(commit)
             self._job = self._cleanup.enter_context(repository.start(*self._log(commit, "-M")))
         return self
 
@@ -96,26 +87,16 @@ class HistoryReader:
         self.note = "This clone lacks old blobs, so history follows only renames without edits."
         return history
 
-    def _log(self, commit: str, renames: str) -> tuple[str, ...]:
-        oldest = max(self._time - YEARS_READ * YEAR_SECONDS, 0)
-        return (*self._away_from_files, *_LOG, renames, f"--max-age={oldest}", commit, "--")
-
-    @cached_property
-    def _away_from_files(self) -> tuple[str, ...]:
-        """Today's attributes must not decide what git takes for a rename in the past."""
-        answer = repository_of(self._snapshot.location).run("rev-parse", "--absolute-git-dir")
-        return ("-C", os.fsdecode(answer[:-1]), "--git-dir=.", "--work-tree=.")
-
-
-def commit_time(repository: Repository, commit: str) -> int:
-    return int(repository.run("rev-list", "-1", "--timestamp", commit, "--").split()[0])
+    def _log(self, commit: str, renames: str) -> list[str]:
+        oldest = self._time - YEARS_READ * YEAR_SECONDS
+        return file_log_query(self._snapshot.location.in_git(), commit, oldest, renames)
 
 
 def _parse(log: bytes, time: int) -> History:
     commits: list[Commit] = []
     by_path: dict[str, list[int]] = {}
     moved_to: dict[str, str] = {}
-    for position, (commit, changes) in enumerate(reversed(list(_changes(log)))):
+    for position, (commit, changes) in enumerate(reversed(list(read_file_log(log)))):
         commits.append(commit)
         for status, old, new in changes:
             if status == "M":
@@ -129,17 +110,4 @@ def _parse(log: bytes, time: int) -> History:
                 positions += by_path.pop(old, [])
                 moved_to[old] = new
             positions.append(position)
-    return History(time, commits, {row_path(p): sorted(set(at)) for p, at in by_path.items()})
-
-
-def _changes(log: bytes) -> Iterator[tuple[Commit, list[tuple[str, str, str]]]]:
-    """Each commit, with the status, old path and new path of each file that it changed."""
-    fields = iter(split_fields(log))
-    field = next(fields, None)
-    while field is not None:
-        commit = Commit(field, int(next(fields) or 0), row_path(next(fields)))
-        changes = []
-        while (field := next(fields, None)) is not None and len(field) < _SHORTEST_COMMIT_ID:
-            status, path = field.lstrip()[0], next(fields)
-            changes.append((status, path, next(fields) if status == "R" else path))
-        yield commit, changes
+    return History(time, commits, {p: sorted(set(at)) for p, at in by_path.items()})

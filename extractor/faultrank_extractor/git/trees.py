@@ -1,0 +1,64 @@
+"""Which files a commit or the working tree has, and their attributes."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from faultrank_extractor.git.process import encode_path, split_fields
+from faultrank_extractor.git.repository import Repository
+
+
+class Entry(NamedTuple):
+    path: str  # from the project's root, with forward slashes
+    blob_id: str = ""  # empty for a file on disk
+
+
+def is_regular_file(mode: str) -> bool:
+    """Not absent, a symbolic link or a submodule."""
+    return mode.startswith("100")
+
+
+def files_at(repository: Repository, commit: str) -> list[Entry]:
+    listing = repository.run("ls-tree", "-r", "-z", "--full-tree", commit)
+    lines = (line.partition("\t") for line in split_fields(listing))
+    return [
+        Entry(path, head.rpartition(" ")[2]) for head, _, path in lines if is_regular_file(head)
+    ]
+
+
+def working_files(repository: Repository) -> dict[str, str]:
+    """Tracked and untracked paths. Those that a sparse checkout leaves out map to their blobs."""
+    wanted = ("--stage", "--others", "--exclude-standard")
+    files = {}
+    for line in split_fields(repository.run("ls-files", "-z", "-t", *wanted)):
+        if line[0] == "?":
+            files[line[2:]] = ""
+        else:
+            head, _, path = line[2:].partition("\t")
+            files[path] = head.split()[1] if line[0] == "S" and is_regular_file(head) else ""
+    return files
+
+
+def attributes(
+    repository: Repository,
+    names: Sequence[str],
+    paths: Sequence[str],
+    stored: Mapping[str, bytes] | None = None,
+) -> list[tuple[str, str, str]]:
+    """Each path, name and value, by the `stored` attribute files or else by those on disk."""
+    query = ("check-attr", "-z", "--stdin", *names)
+    requests = encode_path("".join(path + "\0" for path in paths))
+    if stored is None:
+        output = repository.run(*query, stdin=requests)
+    else:
+        # `--source` needs git 2.40, and to fill an index of their own would run a hook.
+        with TemporaryDirectory() as folder:
+            for path, content in stored.items():
+                if (file := Path(folder, path)).resolve().is_relative_to(Path(folder).resolve()):
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(content)
+            there = ("-C", folder, f"--git-dir={repository.git_folder}", "--work-tree=.")
+            no_index = {"GIT_INDEX_FILE": f"{folder}/.git"}
+            output = repository.run(*there, *query, stdin=requests, variables=no_index)
+    return list(zip(*[iter(split_fields(output))] * 3, strict=True))

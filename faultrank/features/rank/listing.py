@@ -1,0 +1,41 @@
+"""`rank`: the rows to list."""
+
+from dataclasses import dataclass
+
+from faultrank.features.rank.budget import rows_to_review
+from faultrank.features.rank.ranking import Ranking, rank_however_few, rank_project
+from faultrank.wording import plural
+from faultrank.workspace.notices import Notice
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import InputError, Table
+
+
+@dataclass(frozen=True)
+class Listing:
+    ranking: Ranking
+    rows: list[int]
+    budget: int | None
+    notices: list[Notice]
+
+    def columns(self) -> Table:
+        return self.ranking.columns(self.rows)
+
+
+def rank(workspace: Workspace, top: int | None = None, budget: int | None = None) -> Listing:
+    """The riskiest rows or, with a `budget` of lines, those most worth reading within it."""
+    if budget is not None and budget < 1:
+        raise InputError(f"budget must be at least 1, not {budget}")
+    revision = workspace.now(exact=True)
+    ranking = rank_project(revision)
+    if (
+        not ranking.shown.any()
+        and not workspace.settings.chosen_level
+        and revision.shown("function").any()
+    ):
+        why = Notice(f"{workspace.location} has no classes, so its functions are listed.")
+        ranking = rank_however_few(revision, "function")
+        ranking.notices.append(why)
+    if not ranking.shown.any():
+        raise InputError(f"{workspace.location} has no {plural(ranking.level)}: see --level")
+    rows = rows_to_review(ranking, workspace.settings, budget) if budget else ranking.top(None)
+    return Listing(ranking, rows[: top or None], budget, revision.notices + ranking.notices)

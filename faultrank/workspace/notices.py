@@ -1,0 +1,55 @@
+"""What a user should know beside a result. Code goes by a notice's type, never by its words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from faultrank.wording import listed, plural
+from faultrank_extractor import REPAIR, Kind, Problem
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Summary(Notice):
+    """How much was read, and what was left out."""
+
+
+class Outage(Notice):
+    """Of the cache or the cluster. The result is the same without them."""
+
+
+@dataclass(frozen=True)
+class Unread(Notice):
+    """A file that was not read in full."""
+
+    problem: Problem
+
+
+OBJECTS_MISSING = Notice(f"Objects are missing: {REPAIR}.")
+_MOST_MISSING_FILES_NAMED = 5
+
+
+def unread(problems: Iterable[Problem], where: str = "") -> list[Notice]:
+    """A line for each, but one for all that a partial clone lacks, which may be thousands."""
+    problems, suffix = list(problems), f" (in {where})" if where else ""
+    missing = [problem.path for problem in problems if problem.lacks_object]
+    if len(missing) > _MOST_MISSING_FILES_NAMED:
+        first = next(problem for problem in problems if problem.lacks_object)
+        text = f"{listed(missing, 3)}: not read: git lacks their objects{suffix}"
+        return [*unread((p for p in problems if not p.lacks_object), where), Unread(text, first)]
+    return [Unread(f"{problem}{suffix}", problem) for problem in problems]
+
+
+def no_rows(level: str) -> Notice:
+    return Notice(f"The project has no {plural(level)}: see --level.")
+
+
+def describe_left_out(left_out: Mapping[Kind, int]) -> str:
+    kinds = ", ".join(f"{left_out[kind]:,} {kind}" for kind in Kind if left_out.get(kind))
+    hint = ": see --language" if left_out.get(Kind.OTHER_LANGUAGE) else ""  # it is the last kind
+    return f"{sum(left_out.values()):,} ({kinds}{hint})"

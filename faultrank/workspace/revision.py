@@ -1,0 +1,75 @@
+"""A project as it is in the working tree, or as it was at a commit."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from faultrank.wording import counted, listed
+from faultrank.workspace.history import History
+from faultrank.workspace.notices import Notice, Summary, describe_left_out, unread
+from faultrank.workspace.settings import Settings
+from faultrank_extractor import (
+    Extraction,
+    Flags,
+    InputError,
+    Kind,
+    Snapshot,
+    have_classes,
+    language_of,
+)
+
+
+@dataclass(frozen=True)
+class Revision(Extraction):
+    snapshot: Snapshot
+    settings: Settings
+    label: str  # what messages call it
+    history: History | None
+    remarks: list[Notice]  # on its history, and on the engine that read it
+
+    @property
+    def notices(self) -> list[Notice]:
+        summary = f"Read {counted(len(self.project.files), 'file')}"
+        if self.left_out:
+            summary += f"; left out {describe_left_out(self.left_out)}"
+        return [Summary(summary + "."), *unread(self.problems), *self.remarks]
+
+    @property
+    def lacks_objects(self) -> bool:
+        return any(problem.lacks_object for problem in self.problems)
+
+    def shown(self, level: str) -> Flags:
+        """The rows under the paths that were asked for."""
+        return self.project.rows_under(self.snapshot.location, level)
+
+
+class NothingRead(InputError):
+    """No file under the paths that were asked for was read."""
+
+    def __init__(self, snapshot: Snapshot, extraction: Extraction, settings: Settings) -> None:
+        self.lacks_objects = any(problem.lacks_object for problem in extraction.problems)
+        super().__init__(_why_nothing_was_read(snapshot, extraction, settings))
+
+
+def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction, settings: Settings) -> str:
+    where, left_out = snapshot.location, extraction.left_out
+    paths = [entry.path for entry in snapshot.entries if where.shows(entry.path)]
+    found = Counter(filter(None, map(language_of, paths)))
+    if problems := [f"{p.path} ({p.reason})" for p in extraction.problems if where.shows(p.path)]:
+        return f"no source file in {where} could be read: {listed(problems, 3)}"
+    if found and found.keys().isdisjoint(settings.language):
+        counts = [f"{count:,} {language}" for language, count in found.most_common()]
+        return (
+            f"{where} has only {counted(found.total(), 'other-language file')} "
+            f"({listed(counts, 3)}): use --language {found.most_common(1)[0][0]}"
+        )
+    if found:
+        by_default = left_out.keys() - {Kind.EXCLUDED, Kind.OTHER_LANGUAGE}
+        remedy = (
+            "use --no-default-excludes" if by_default else "see --language, --include, --exclude"
+        )
+        if where.repository and where.scopes:
+            return f"every source file in {where} was left out: {remedy}"
+        return f"every source file in {where} was left out, {describe_left_out(left_out)}: {remedy}"
+    if where.repository and not snapshot.commit and not snapshot.entries:
+        return f"the repository at {where.root} is empty: it has no commits and no source files"
+    return f"no {'C++ or Python ' * have_classes(settings.language)}source files in {where}"

@@ -1,0 +1,201 @@
+"""The one place where a project is opened. Every feature starts from here."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import faultrank_extractor as extractor
+from faultrank.output.files import will_read
+from faultrank.output.progress import progress_bar
+from faultrank.wording import counted
+from faultrank.workspace.history import HistoryReader
+from faultrank.workspace.notices import OBJECTS_MISSING, Notice, Outage, unread
+from faultrank.workspace.revision import NothingRead, Revision
+from faultrank.workspace.settings import Settings, load_settings
+from faultrank.workspace.survey import Survey
+from faultrank_extractor import (
+    REPAIR,
+    Cache,
+    Delta,
+    Found,
+    InputError,
+    Paths,
+    Pool,
+    Reader,
+    ReleaseChoice,
+    Repository,
+    Snapshot,
+)
+
+WORKING_TREE = "the working tree"
+
+
+@dataclass(frozen=True)
+class Span:
+    """Two revisions, and the delta from one to the other."""
+
+    old: Revision
+    new: Revision
+    delta: Delta
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Those that the newer revision does not have."""
+        only_old = [problem for problem in self.old.problems if problem not in self.new.problems]
+        lacks_objects = self.old.lacks_objects or self.new.lacks_objects
+        return unread(only_old, self.old.label) + [OBJECTS_MISSING] * lacks_objects
+
+
+class Workspace:
+    """A project with its settings, cache and workers. Close it, or use it in a `with`.
+
+    `options` are settings by name, and override the project's. With a `revision`, that is the
+    present, and has the settings. `in_history` allows paths that are gone or ignored today.
+    With None for `paths`, it shows the whole repository that we are in.
+    """
+
+    def __init__(
+        self,
+        paths: Paths | None = ".",
+        options: Mapping[str, Any] | None = None,
+        revision: str | None = None,
+        *,
+        in_history: bool = False,
+        shows_progress: bool = True,
+    ) -> None:
+        self.revision, self.options = revision, options or {}
+        self.location = extractor.locate(paths or ".", in_history=in_history or bool(revision))
+        if paths is None:
+            self.location = replace(self.location, scopes=())
+        self.settings = self.settings_at(revision)
+        self.outages: list[Notice] = []  # complete once it is closed
+        self._shows_progress = shows_progress
+        self._resources = ExitStack()
+        will_read(*self.settings.files_named)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    def repository(self) -> Repository:
+        return self.location.in_git()
+
+    def settings_at(self, revision: str | None, **overrides: Any) -> Settings:
+        return load_settings(self.location, {**self.options, **overrides}, revision)
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The cache, the workers and the progress bar, for any number of snapshots."""
+        cache = Cache(extractor.cache_folder() if self.settings.cache else None)
+        self._resources.callback(lambda: self._note_outage(cache.problem))
+        enter = self._resources.enter_context
+        enter(cache)
+        pool = self._cluster_pool() if self.settings.scheduler else enter(Pool(self.settings.jobs))
+        return Reader(cache, pool, enter(progress_bar("Reading")) if self._shows_progress else None)
+
+    def snapshot(self, revision: str | None) -> Snapshot:
+        return extractor.take_snapshot(self.location, revision)
+
+    def now(self, *, history: bool = True, exact: bool = False) -> Revision:
+        """`exact` lets libclang read the working tree, if the settings name a database."""
+        snapshot, database = self.snapshot(self.revision), self.settings.compile_commands
+        is_exact = exact and snapshot.is_on_disk
+        remarks = [] if is_exact else self.without_database()
+        revision = self.read(snapshot, self._label(self.revision), self.settings, history)
+        revision.remarks.extend(remarks)
+        return self._made_exact(revision, Path(database)) if is_exact and database else revision
+
+    def at(
+        self, revision: str | None, label: str = "", settings: Settings | None = None
+    ) -> Revision:
+        """A revision to compare with, for which a clone that lacks most of it is refused."""
+        label = label or self._label(revision)
+        with extractor.explaining_missing_trees(self.repository, label):
+            snapshot = self.snapshot(revision)
+        try:
+            found = self.read(snapshot, label, settings or self.settings)
+        except NothingRead as error:
+            if error.lacks_objects:
+                extractor.refuse_partial_clone(self.repository, label)
+            raise InputError(
+                f"at {label}: {error}" + f"; {REPAIR}" * error.lacks_objects
+            ) from error
+        if found.lacks_objects:
+            extractor.refuse_partial_clone(self.repository, label)
+        return found
+
+    def delta(self, old: Revision, new: Revision) -> Span:
+        return Span(old, new, Delta(old.project, new.project))
+
+    def releases(self, choice: ReleaseChoice, *, required: bool = True) -> Found:
+        found = extractor.find_releases(self.repository, choice)
+        if required and not found.releases:
+            raise InputError(f"no releases in {self.repository.root}: {found.why_none}")
+        return found
+
+    def survey(self, found: Found, level: str) -> Survey:
+        series = extractor.Series(self.location, self.settings.rules, level, self.reader)
+        remarks = [*map(Notice, found.notes), *self.without_database()]
+        return Survey(self.location, found.releases, series, level, remarks)
+
+    def without_database(self) -> list[Notice]:
+        """Refuse a compilation database that was asked for, or say that a saved one is not used."""
+        why = "a compilation database describes the working tree, not a revision"
+        if self.options.get("compile_commands"):
+            raise InputError(f"cannot use --compile-commands here: {why}")
+        return [Notice(f"Read C++ by tokens: {why}.")] if self.settings.compile_commands else []
+
+    def _label(self, revision: str | None) -> str:
+        repository = self.location.repository
+        return revision or ("HEAD" if repository and repository.is_bare else WORKING_TREE)
+
+    def read(
+        self, snapshot: Snapshot, label: str, settings: Settings, history: bool = True
+    ) -> Revision:
+        log_reader = HistoryReader(snapshot, self.reader.cache, settings.language)
+        with log_reader if history and settings.uses_history else nullcontext() as log:
+            read = extractor.extract(snapshot, settings.rules, self.reader)
+            if not any(self.location.shows(file.path) for file in read.project.files):
+                raise NothingRead(snapshot, read, settings)
+            past = log.result() if log else None
+        remarks = [Notice(log.note)] if log and log.note else []
+        return Revision(
+            **vars(read),
+            snapshot=snapshot,
+            settings=settings,
+            label=label,
+            history=past,
+            remarks=remarks,
+        )
+
+    def _made_exact(self, revision: Revision, database: Path) -> Revision:
+        snapshot = revision.snapshot
+        project, problems = extractor.make_exact(revision.project, database, snapshot, self.reader)
+        engines = [file.facts.engine for file in project.files if file.language == "cpp"]
+        read = f"{engines.count(extractor.ENGINE):,} of {counted(len(engines), 'C++ file')}"
+        remarks = [Notice(f"libclang read {read}."), *revision.remarks]
+        return replace(
+            revision, project=project, problems=revision.problems + problems, remarks=remarks
+        )
+
+    def _cluster_pool(self) -> Pool:
+        settings = self.settings
+        packages, shared_paths = extractor.libraries_of(settings.language), []
+        if settings.compile_commands and (database := Path(settings.compile_commands)).exists():
+            packages.append("libclang-ng")
+            shared_paths.append(str(database.absolute()))
+        cluster = extractor.Cluster(str(settings.scheduler), packages, shared_paths)
+        self._resources.callback(lambda: self._note_outage(cluster.problem))
+        return Pool(settings.jobs or cluster.threads, self._resources.enter_context(cluster))
+
+    def _note_outage(self, problem: str) -> None:
+        self.outages += [Outage(problem)] if problem else []
