@@ -34,6 +34,7 @@ from .languages.catalogue import languages_named as languages_named
 from .languages.catalogue import libraries_of as libraries_of
 from .languages.catalogue import library_stamp as library_stamp
 from .languages.clang.facts import ENGINE as ENGINE
+from .languages.clang.library import PACKAGES as PACKAGES
 from .matching.lineage import Lineages as Lineages
 from .metrics.registry import LEVELS as LEVELS
 from .metrics.registry import METRICS as METRICS

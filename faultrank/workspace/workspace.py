@@ -191,7 +191,7 @@ class Workspace:
         settings = self.settings
         packages, shared_paths = extractor.libraries_of(settings.language), []
         if settings.compile_commands and (database := Path(settings.compile_commands)).exists():
-            packages.append("libclang-ng")
+            packages += extractor.PACKAGES
             shared_paths.append(str(database.absolute()))
         cluster = extractor.Cluster(str(settings.scheduler), packages, shared_paths)
         self._resources.callback(lambda: self._note_outage(cluster.problem))
