@@ -43,6 +43,18 @@ def test_totals_are_known_by_their_arithmetic(tmp_path, way):
     assert any("passed over the totals" in note for note in result.attrs["notes"])
 
 
+def test_a_mean_may_be_named_in_a_column_of_numbers(tmp_path):
+    numbered = FRAME.assign(name=range(60))
+    path = saved(tmp_path, pd.concat([numbered, summary("Average", "mean")]))
+    assert faultrank.predict(path)["name"].tolist() == list(range(60))
+
+
+def test_the_smallest_row_is_not_taken_for_a_minimum():
+    frame = pd.concat([FRAME, pd.DataFrame([["Tiny", 1, 0, 0, 0, 0]], columns=FRAME.columns)])
+    for parts in ([summary("Alle", rows=frame), frame], [frame, summary("Alle", rows=frame)]):
+        assert faultrank.predict(pd.concat(parts))["name"].tolist() == frame["name"].tolist()
+
+
 def test_a_frame_keeps_the_index_of_the_rows_that_are_left():
     result = faultrank.predict(pd.concat(WITH_TOTALS["on top"]).set_index("name"))
     assert result.index.tolist() == FRAME["name"].tolist()

@@ -28,11 +28,13 @@ def read_numbers(sheet: Sheet, columns: list[Column], decimal: str | None) -> li
     if decimal and decimal not in DECIMAL_MARKS:
         raise TableError(f"the decimal mark must be point or comma, not {decimal!r}")
     marks = [DECIMAL_MARKS[decimal]] * len(columns) if decimal else _find_marks(sheet, columns)
-    numbers = [_column_numbers(sheet, *pair) for pair in zip(columns, marks, strict=True)]
-    for column, values in zip(columns, numbers, strict=True):
-        for row in np.flatnonzero(np.abs(values) > _LARGEST).tolist():
-            raise TableError(f"{sheet.place(row, column)}: the value is infinite or too large")
-    return numbers
+    for column, mark in zip(columns, marks, strict=True):
+        if mark not in column.parsed:
+            values = _column_numbers(sheet, column, mark)
+            for row in np.flatnonzero(np.abs(values) > _LARGEST).tolist():
+                raise TableError(f"{sheet.place(row, column)}: the value is infinite or too large")
+            column.parsed[mark] = values
+    return [column.parsed[mark] for column, mark in zip(columns, marks, strict=True)]
 
 
 def _find_marks(sheet: Sheet, columns: list[Column]) -> list[str]:

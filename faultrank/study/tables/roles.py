@@ -65,7 +65,7 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     present = {column.name.casefold() for column in sheet.columns}
     ours = next((c for c in PREDICTOR_COLUMNS.values() if present >= {*c, "path", "name"}), ())
     is_ranking = bool(ours) or present >= {*headings.RESULTS, "activity"}
-    findings = [c for c in free if is_ranking and c.name.casefold() in headings.FINDINGS]
+    findings = [c for c in free if is_ranking and plain_name(c.name) in headings.FINDINGS]
     labellike = [c for c in free if not headings.is_result(c.name) and c not in findings]
     label = label or find_label(labellike)
     candidates = []

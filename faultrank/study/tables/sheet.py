@@ -1,6 +1,7 @@
 """A table as it was read, before any column has a role."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,6 +39,8 @@ class Column:
     name: str
     cells: str | NDArray[Any]
     """Text joined by `SEPARATOR`, or the numbers of a format that has types."""
+    parsed: dict[str, Floats] = field(default_factory=dict)
+    """Its values by each decimal mark that it has been read with."""
 
     @classmethod
     def of(cls, name: str, values: Iterable[object]) -> "Column":
@@ -60,7 +63,8 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column is meant to hold numbers: most of its filled cells do."""
-        return 2 * sum(map(is_number, self.sample)) >= len(self.sample)
+        numbers = sum(count for cell, count in Counter(self.sample).items() if is_number(cell))
+        return 2 * numbers >= len(self.sample)
 
     def only(self, rows: Indices) -> "Column":
         if isinstance(self.cells, str):

@@ -52,17 +52,21 @@ class Table:
     def labels(self) -> Floats:
         """1 for defective, 0 for clean, NaN for a row with no label."""
         with about(self.source):
-            label = self.roles.label
+            label, is_guessed = self.roles.label, self.choices.label is None
             if label is None:
                 raise TableError("no column says which rows are defective: name one with --label")
-            if self.choices.label is None and not is_surely_label(label):
+            if is_guessed and not is_surely_label(label):
                 raise TableError(
                     f"column {label.name!r} may be the label: if so, give it as --label"
                 )
             labels = read_label(self.sheet, label, self.choices.defective)
             for rival, reason in self.roles.left_out.items():
-                if self.choices.label is None and reason == LEAK and headings.is_label(rival.name):
-                    self._check_agreement(label, labels, rival)
+                if is_guessed and reason == LEAK and headings.is_label(rival.name):
+                    for row in np.flatnonzero(abs(read_label(self.sheet, rival) - labels) > 0):
+                        raise TableError(
+                            f"{self.sheet.place(int(row), rival)} disagrees with {label.name!r} on "
+                            "whether the row is defective: choose the label with --label"
+                        )
             return labels
 
     def train_and_score(self, learner: Learner, labels: Floats, X: Floats) -> tuple[Floats, Flags]:
@@ -72,14 +76,6 @@ class Table:
             for column in self._kinds:
                 raise TableError(f"column {column.name!r} mixes kinds of row: train on one kind")
             return supervised.train_and_score(learner, self.matrix()[known], labels[known] > 0, X)
-
-    def _check_agreement(self, label: Column, labels: Floats, rival: Column) -> None:
-        differing = np.flatnonzero(np.abs(read_label(self.sheet, rival) - labels) > 0)
-        if len(differing):
-            raise TableError(
-                f"{self.sheet.place(differing[0], rival)} disagrees with {label.name!r} on whether "
-                "the row is defective: choose the label with --label"
-            )
 
     @cached_property
     def _kinds(self) -> dict[Column, list[str]]:
@@ -97,29 +93,28 @@ class Table:
 
     def describe(self) -> list[str]:
         """What was taken as what, and what was left out or filled in."""
-        roles = self.roles
-        reasons: dict[str, list[Column]] = {}
-        for column, reason in roles.left_out.items():
-            reasons.setdefault(f"left out ({reason})", []).append(column)
-        groups = {"names": roles.names, "metrics": roles.metrics}
-        groups |= {"size": [roles.size] if roles.size else []}
-        groups |= {"label": [roles.label] if roles.label else [], **reasons}
-        lines = [_listing(role, columns) for role, columns in groups.items()]
-        return lines + self.cautions()
+        return [*self._listings().values(), *self.cautions()]
 
     def summary(self, labels: Floats) -> str:
         """One line on a labelled table."""
-        roles, unlabelled = self.roles, np.isnan(labels).sum()
-        leaks = [column for column, reason in roles.left_out.items() if reason == LEAK]
+        listings, unlabelled = self._listings(), np.isnan(labels).sum()
         parts = [
             f"{len(labels) - unlabelled} rows, {np.nansum(labels):.0f} defective",
             f"{unlabelled} with no label left out" if unlabelled else "",
-            f"{len(roles.metrics)} metrics",
-            _listing("label", [roles.label] if roles.label else []),
-            _listing("size", [roles.size] if roles.size else []),
-            _listing(f"left out ({LEAK})", leaks) if leaks else "",
+            f"{len(self.roles.metrics)} metrics",
+            *map(listings.get, ("label", "size", f"left out ({LEAK})")),
         ]
         return "; ".join(filter(None, parts))
+
+    def _listings(self) -> dict[str, str]:
+        roles = self.roles
+        groups = {"names": roles.names, "metrics": roles.metrics}
+        for role, one in (("size", roles.size), ("label", roles.label)):
+            groups[role] = [one] if one else []
+        for column, reason in roles.left_out.items():
+            groups.setdefault(f"left out ({reason})", []).append(column)
+        names = {role: ", ".join(column.name for column in group) for role, group in groups.items()}
+        return {role: f"{role}: {listed or 'none'}" for role, listed in names.items()}
 
     def cautions(self) -> list[str]:
         """What was filled in or passed over."""
@@ -145,9 +140,8 @@ def load_table(source: Source, choices: Choices | None = None, name: str = "tabl
         sheet = read_sheet(source, choices.sheet)
         if len(sheet.lines) < 2:
             raise TableError(f"ranking needs at least 2 rows, and it has {len(sheet.lines)}")
-        sheet = without_totals(
-            replace(sheet, columns=_uniquely_named(sheet.columns)), choices.decimal
-        )
+        sheet = replace(sheet, columns=_uniquely_named(sheet.columns))
+        sheet = without_totals(sheet, choices.decimal)
         return Table(name, sheet, assign_roles(sheet, choices), choices)
 
 
@@ -172,7 +166,3 @@ def _uniquely_named(columns: list[Column]) -> list[Column]:
                 name = f"{base}_{copies}"
             named[name.casefold()] = replace(column, name=name)
     return list(named.values())
-
-
-def _listing(role: str, columns: list[Column]) -> str:
-    return f"{role}: {', '.join(column.name for column in columns) or 'none'}"

@@ -5,12 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from faultrank.study.tables.headings import is_identifying
 from faultrank.study.tables.numbers import read_numbers
-from faultrank.study.tables.sheet import Sheet
+from faultrank.study.tables.sheet import Column, Sheet
 from faultrank.wording import listed
 from faultrank_predictor.arrays import Floats, Indices
 from faultrank_predictor.errors import TableError
@@ -18,21 +19,22 @@ from faultrank_predictor.errors import TableError
 _says_total = re.compile(
     r"\W*((grand|sub)\W*)?(totals?|sum|average|avg|mean|median|(max|min)(imum)?)\W*", re.IGNORECASE
 ).fullmatch
-_STATISTICS = (np.sum, np.mean, np.max, np.min, np.median, np.std)
 _MOST_AT_AN_END = 8
 # The larger the sums, the less likely they are to be hit by accident.
 _LEAST_PRODUCT_OF_SUMS = 1000
 
 
 def without_totals(sheet: Sheet, decimal: str | None) -> Sheet:
-    columns = []
+    numbers: dict[Column, Floats] = {}
     for column in sheet.columns:
         if column.is_numeric and not is_identifying(column.name):
             with suppress(TableError):  # refused later, if the column is needed
-                columns += read_numbers(sheet, [column], decimal)
-    texts = [column.texts() for column in sheet.columns if not column.is_numeric]
-    rows = np.arange(len(sheet.lines))
-    found = sorted({*_totals(columns, texts, rows), *_totals(columns, texts, rows[::-1])})
+                (numbers[column],) = read_numbers(sheet, [column], decimal)
+    rows, columns = np.arange(len(sheet.lines)), list(numbers.values())
+    outer = [*rows[:_MOST_AT_AN_END], *rows[-_MOST_AT_AN_END:]]
+    texts = (column.texts() for column in sheet.columns if column not in numbers)
+    named = {row for cells in texts for row in outer if _says_total(cells[row])}
+    found = sorted({*_totals(columns, named, rows), *_totals(columns, named, rows[::-1])})
     if not 0 < len(found) <= len(rows) - 2:
         return sheet
     places = listed([str(sheet.lines[row]) for row in found], 5)
@@ -40,12 +42,12 @@ def without_totals(sheet: Sheet, decimal: str | None) -> Sheet:
     return sheet.only(np.delete(rows, found))
 
 
-def _totals(columns: list[Floats], texts: list[list[str]], rows: Indices) -> set[int]:
+def _totals(columns: list[Floats], named: set[int], rows: Indices) -> set[int]:
     """The sums of earlier rows, and the means or maxima that follow the data, wherever it ends."""
     ends = range(max(len(rows) - _MOST_AT_AN_END, len(rows) // 2 + 1), len(rows) + 1)
     witnesses = defaultdict(list)
     for values in columns:
-        for end, sums in _sums(np.nan_to_num(values[rows]), ends):
+        for end, sums in _sums(np.fmax(values[rows], 0), ends):
             witnesses[end, tuple(rows[sums])].append(values)
     totals: dict[int, set[int]] = {end: set() for end in ends}
     for (end, claimed), agreeing in witnesses.items():
@@ -55,9 +57,9 @@ def _totals(columns: list[Floats], texts: list[list[str]], rows: Indices) -> set
             totals[end].update(claimed)
     for end, found in totals.items():
         # A class may be named Total or Sum, so even with such a name its numbers must fit.
-        if rest := [r for r in rows[end:] if found or any(_says_total(t[r]) for t in texts)]:
+        if rest := [row for row in rows[end:] if found or row in named]:
             data = rows[:end][~np.isin(rows[:end], list(found))]
-            found.update(row for row in rest if _summarises(columns, row, data))
+            found.update(row for row in rest if _summarises(columns, row, data, row in named))
     return max(totals.values(), key=len)
 
 
@@ -86,12 +88,12 @@ def _sums(values: Floats, ends: range) -> Iterator[tuple[int, list[int]]]:
             yield end, subtotals
 
 
-def _summarises(columns: list[Floats], row: int, data: Indices) -> bool:
+def _summarises(columns: list[Floats], row: int, data: Indices, is_named: bool) -> bool:
     """Whether most of a row's numbers are the sum, mean or the like of their column."""
+    # Many real rows are at the minimum or the median.
+    statistics: list[Any] = [np.sum, np.mean, np.max, np.std, *[np.min, np.median] * is_named]
     matches = []
     for values in columns:
         if values[row] > 0 and (known := values[data][~np.isnan(values[data])]).size:
-            matches.append(
-                any(math.isclose(values[row], f(known), rel_tol=0.01) for f in _STATISTICS)
-            )
-    return 2 * sum(matches) > len(matches)
+            matches.append(np.isclose([f(known) for f in statistics], values[row], 0.01).any())
+    return bool(2 * sum(matches) > len(matches))
