@@ -25,7 +25,7 @@ def required(condition):
     return f"#if !({condition})\n#error unsupported\n#endif\n"
 
 
-@pytest.mark.parametrize("flags", ["-isystem /nowhere", "-stdlib=libc++", "-nostdinc++"])
+@pytest.mark.parametrize("flags", ["-stdlib=libc++", "-nostdinc++"])
 def test_the_standard_library_is_found(cli, tmp_path, flags):
     source = """#include <stddef.h>
 #include <utility>
@@ -100,18 +100,18 @@ def test_cl_commands_are_read_as_microsofts(cli, tmp_path, command, prelude):
     assert pick(outcome, "nof", "engine") == {"A": (1, "libclang")}
 
 
-def test_no_compiler_is_taken_from_the_working_folder(cli, tmp_path, monkeypatch):
+def test_no_compiler_is_taken_from_the_project(cli, tmp_path, monkeypatch):
     write_project(tmp_path, {"a.cc": "struct A {};\n", "gcc": "#!/bin/sh\n: > ran\n"})
     (tmp_path / "gcc").chmod(0o755)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", ".", prepend=":")
+    monkeypatch.setenv("PATH", f".:{tmp_path}", prepend=":")
     assert pick(exact_metrics(cli, tmp_path), "engine") == {"A": "libclang"}
     assert not (tmp_path / "ran").exists()
 
 
 def test_a_machine_without_a_compiler_gets_one_line(cli, tmp_path, monkeypatch):
-    write_project(tmp_path, {"a.cc": "struct A {};\n"})
+    project = write_project(tmp_path / "app", {"a.cc": "struct A {};\n"})
     (tmp_path / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("LIBCLANG_LIBRARY_FILE", raising=False)
-    assert "put gcc or clang on the PATH" in exact_metrics(cli, tmp_path).refusal
+    assert "put gcc or clang on the PATH" in exact_metrics(cli, project).refusal

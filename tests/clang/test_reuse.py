@@ -44,7 +44,7 @@ def rerun(cli, tmp_path, monkeypatch):
 
 
 def test_the_first_unit_decides_a_header_whatever_the_jobs_and_the_cache(cli, tmp_path):
-    write_project(tmp_path, FILES | {"a.cc": "#include <vector>\n" + FILES["a.cc"]}, FLAGS)
+    write_project(tmp_path, FILES | {"a.cc": "#include <utility>\n" + FILES["a.cc"]}, FLAGS)
     runs = [exact_metrics(cli, tmp_path, *o) for o in (["-j3"], ["-j3"], ["-j1", "--no-cache"])]
     assert pick(runs[0], "dit")["Common"] == 1
     assert runs[0] == runs[1] == runs[2]
@@ -58,12 +58,10 @@ def test_only_units_that_a_change_reaches_are_parsed_again(rerun, tmp_path):
     assert rerun({})[1] == ["c.cc"]
 
 
-def test_a_header_passes_to_the_next_unit(rerun):
+def test_a_header_passes_to_the_next_unit_and_a_new_one_may_hide_it(rerun):
     outcome, parsed = rerun({"a.cc": ""})
     assert (pick(outcome, "dit")["Common"], parsed) == (2, ["a.cc", "b.cc"])
 
-
-def test_a_new_header_that_would_be_found_is_noticed(rerun):
     outcome, _ = rerun({"first/common.h": "struct Hiding {};\n", "first/extra.h": ""})
     engines = pick(outcome, "engine")
     assert [engines[n] for n in ("Hiding", "Extra", "Common")] == ["libclang", "libclang", "tokens"]

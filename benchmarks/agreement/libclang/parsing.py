@@ -11,6 +11,7 @@ from benchmarks.agreement.libclang.declarations import Program, UnitReader
 from benchmarks.agreement.libclang.source import Source
 from benchmarks.agreement.oracle import Subject
 from faultrank_extractor.languages.clang import library, parsing
+from faultrank_extractor.languages.clang.compilers import Compilers
 from faultrank_extractor.languages.clang.database import load_database
 
 _READERS = ["bodies.py", "cursors.py", "declarations.py", "entities.py", "source.py"]
@@ -45,10 +46,10 @@ def _parse(subject: Subject) -> Parsed:
     ]
     random.Random(0).shuffle(commands)
     commands = commands[: subject.sample]
-    program, errors = Program(), []
+    program, errors, compilers = Program(), [], Compilers(subject.root)
     for command in commands:
         # The engine reads what is asserted, so the compiler should too.
-        unit, found = parsing.parse(command.file, [*command.flags.arguments, "-UNDEBUG"])
+        unit, found = parsing.parse(command.file, [*command.flags.arguments, "-UNDEBUG"], compilers)
         if found:
             errors.append(str(found[0]))
         else:

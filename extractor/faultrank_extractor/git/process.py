@@ -114,13 +114,19 @@ class Git:
 
 @cache
 def _find_git(search_path: str, analysed: Path) -> str:
+    if program := find_program("git", search_path, analysed):
+        return _recent_enough(program)
+    raise InputError(f"cannot run git: there is none on PATH outside {analysed}")
+
+
+def find_program(name: str, search_path: str, analysed: Path) -> str | None:
     """Never the project's own: Windows would look in the current folder first, as may PATH."""
     for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
-        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        program = os.path.join(folder, f"{name}.exe" if os.name == "nt" else name)
         is_program = os.path.isfile(program) and os.access(program, os.X_OK)
         if is_program and not _is_in_project(Path(folder).resolve(), analysed):
-            return _recent_enough(program)
-    raise InputError(f"cannot run git: there is none on PATH outside {analysed}")
+            return program
+    return None
 
 
 def _is_in_project(folder: Path, analysed: Path) -> bool:

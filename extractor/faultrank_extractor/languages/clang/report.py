@@ -1,9 +1,11 @@
 """Parse the unit that a request names, and say what libclang found."""
 
 import os
+from pathlib import Path
 
 from clang.cindex import Diagnostic, TranslationUnitLoadError
 
+from faultrank_extractor.languages.clang.compilers import Compilers
 from faultrank_extractor.languages.clang.files import UnitFiles
 from faultrank_extractor.languages.clang.parsing import parse
 from faultrank_extractor.languages.clang.records import Request, UnitReport
@@ -12,7 +14,7 @@ from faultrank_extractor.languages.clang.walk import Walk
 
 def report_on(request: Request) -> UnitReport:
     try:
-        unit, errors = parse(request.file, request.arguments)
+        unit, errors = parse(request.file, request.arguments, Compilers(Path(request.root)))
     except TranslationUnitLoadError:
         return UnitReport("libclang crashed on it, or refused its flags")
     if errors and errors[-1].severity == Diagnostic.Fatal:  # a build may yet write the header
