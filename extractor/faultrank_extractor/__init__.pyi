@@ -3,6 +3,7 @@ from .errors import InputError as InputError
 from .exact.project import make_exact as make_exact
 from .git.blobs import MISSING as MISSING
 from .git.blobs import Unreadable as Unreadable
+from .git.blobs import read_blobs as read_blobs
 from .git.completeness import REPAIR as REPAIR
 from .git.completeness import explaining_missing_trees as explaining_missing_trees
 from .git.completeness import refuse_partial_clone as refuse_partial_clone
@@ -11,9 +12,11 @@ from .git.diffs import diff_between as diff_between
 from .git.diffs import diffs_of_commits as diffs_of_commits
 from .git.diffs import staged_diff as staged_diff
 from .git.log import Commit as Commit
+from .git.log import Message as Message
 from .git.log import file_log_query as file_log_query
 from .git.log import messages as messages
 from .git.log import read_file_log as read_file_log
+from .git.merges import merged_by as merged_by
 from .git.process import GitError as GitError
 from .git.process import Job as Job
 from .git.process import row_path as row_path
@@ -71,6 +74,7 @@ from .running.cache import Cache as Cache
 from .running.cache import cache_files as cache_files
 from .running.cache import cache_folder as cache_folder
 from .running.cache import cache_limit as cache_limit
+from .running.cache import code_digest as code_digest
 from .running.cluster import Cluster as Cluster
 from .running.pool import Pool as Pool
 from .running.reader import Reader as Reader

@@ -1,6 +1,6 @@
 import pytest
 
-from faultrank.signals.fix_rule import FixRule
+from faultrank.signals.fixes.rule import FixRule
 from faultrank.workspace.settings import Settings
 from support import python_class
 from support.backtest import change, edit, fixes_of, path_of, release_parts

@@ -56,10 +56,10 @@ def cache_files(folder: Path) -> list[Path]:
 
 
 @cache
-def code_digest() -> str:
-    """Of this package. It is part of every key, so nothing outlives the code that made it."""
+def code_digest(package: Path = Path(__file__).parents[1]) -> str:
+    """The extractor's is part of every key, so nothing outlives the code that made it."""
     digest = hashlib.sha256()
-    for folder, _, names in sorted(os.walk(Path(__file__).parents[1])):
+    for folder, _, names in sorted(os.walk(package)):
         for name in sorted(name for name in names if name.endswith(".py")):
             with open(f"{folder}/{name}", "rb", buffering=0) as file:
                 digest.update(file.read())

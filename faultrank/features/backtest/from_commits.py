@@ -7,7 +7,7 @@ from faultrank.features.backtest.changes import changed_rows, read_code
 from faultrank.features.backtest.fix_source import FixSource
 from faultrank.features.backtest.names import ClassIndex
 from faultrank.features.backtest.windows import Window
-from faultrank.signals.fix_rule import FixRule
+from faultrank.signals.fixes.rule import FixRule
 from faultrank.workspace.revision import Revision
 from faultrank_extractor import (
     DEFAULT_LANGUAGES,

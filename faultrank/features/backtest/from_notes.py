@@ -1,6 +1,5 @@
 """Fixes from release notes: the entries that later releases added, and the classes they name."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,25 +10,17 @@ from webencodings import UTF8, decode
 
 from faultrank.features.backtest.fix_source import FixSource
 from faultrank.features.backtest.names import ClassIndex
-from faultrank.features.backtest.note_entries import Note, fixed_rows, split_entries
+from faultrank.features.backtest.note_entries import fixed_rows
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_versions
-from faultrank.signals.fix_rule import FixRule
+from faultrank.signals.fixes.notes import Note, is_usual_name, split_entries
+from faultrank.signals.fixes.rule import FixRule
 from faultrank.workspace.revision import Revision
 from faultrank_extractor import Conventions, Entry, InputError, Kind, Release, Snapshot, Unreadable
-
-# A text file with one of these names, or anywhere in a folder with one.
-_is_usual_name = re.compile(
-    r"(.*/)?(change(log|s)|history|news|rel(ease)?[-_ ]?notes|releases|whats[-_]?new)"
-    r"(([-_./\d].*)?\.(txt|md|rst|markdown|adoc))?",
-    re.IGNORECASE,
-).fullmatch
-_NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
 @dataclass
 class NoteFixes(FixSource):
     _files_of: dict[Release, list[Entry]] = field(default_factory=dict)
-    # Entries go by their letters and digits, so that one that is laid out anew is no new one.
     _entries_of: dict[Entry, dict[str, Note]] = field(default_factory=dict)
 
     @property
@@ -76,7 +67,7 @@ class NoteFixes(FixSource):
     @cached_property
     def _is_note(self) -> Callable[[str], object]:
         if not self.settings.notes:
-            return _is_usual_name
+            return is_usual_name
         try:
             return GitIgnoreSpec.from_lines(self.settings.notes).match_file
         except ValueError as error:
@@ -94,6 +85,4 @@ class NoteFixes(FixSource):
                 self.lacking.add(file.path)
                 content = b""
             entries = split_entries(decode(content, UTF8)[0])
-            self._entries_of[file] = {
-                _NOT_A_LETTER_OR_DIGIT.sub("", one.text): one for one in entries
-            }
+            self._entries_of[file] = {one.wording: one for one in entries}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultrank.features.rank.ranking import Ranking
-from faultrank.signals.fix_rule import FixRule
+from faultrank.signals.fixes.rule import FixRule
 from faultrank.wording import counted
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import InputError, Ints

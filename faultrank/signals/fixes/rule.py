@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from faultrank.signals.fixes.verdict import OTHER, Verdict
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import InputError
 
@@ -42,6 +43,13 @@ class FixRule:
             body and self.fix_in_body.search(f"{headline}\n{body}")
         )
         return bool(says_fix) and not self.not_fix.search(headline)
+
+    def judge(self, headline: str, body: str = "") -> Verdict | None:
+        if self.not_fix.search(headline):
+            return OTHER
+        if found := self.fix.search(headline):
+            return Verdict(f'says "{found[0]}"')
+        return Verdict("its message tells of a fix") if self.accepts(headline, body) else None
 
 
 def _compile(setting: str, given: str | None, default: str) -> re.Pattern[str]:
