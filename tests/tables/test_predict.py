@@ -137,7 +137,7 @@ def test_options_that_do_not_fit_are_refused(cli, table, tmp_path):
     )
     assert "no column 'wmc'" in cli("predict", narrow, "--train", table).refusal
     assert "--label" in cli("predict", table, "--train", narrow).refusal
-    assert "being read" in cli("predict", table, "-o", table).refusal
+    assert "this command reads" in cli("predict", table, "-o", table).refusal
     assert ".png" in cli("predict", table, "--plot", tmp_path / "plot.doc").refusal
 
 
