@@ -104,7 +104,8 @@ def _reexported(table: Table, query: str) -> list[int]:
 
 
 def _spellings(name: str, path: str, line: int) -> tuple[str, ...]:
-    module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    stem = path.removesuffix(".pyx").removesuffix(".py")
+    module = stem.removesuffix("/__init__").replace("/", ".")
     return (
         name,
         f"{path}:{line}",

@@ -116,7 +116,7 @@ class Declarations:
         return found if at < stop else None
 
     def _parameters(self, opening: int) -> None:
-        if self._shape[opening] == ord("("):
+        if self._shape.startswith(b"(", opening):
             self._declarators(opening + 1, self._partner[opening])
 
     def _declarators(self, at: int, stop: int) -> list[int]:

@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from functools import cache
 
+from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.languages.python.modules import Modules, Nearest
 from faultrank_extractor.languages.python.names import Meaning, Names
 from faultrank_extractor.model.facts import INCLUDE
@@ -21,6 +22,7 @@ class Parts:
         includes = [
             (file, posixpath.normpath(target.removeprefix(INCLUDE)))
             for file, source in sources.items()
+            if LANGUAGES[source.language].dialect(source.path)
             for target in source.facts.imports
             if target.startswith(INCLUDE)
         ]

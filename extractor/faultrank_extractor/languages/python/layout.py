@@ -89,7 +89,9 @@ class Layout:
             irregular |= np.searchsorted(odd, line_start) < np.searchsorted(
                 odd, tokens.start[first]
             )
-        irregular = irregular & (indents > 0) | are_among(line_start, ints(list(margins)))
+        irregular &= indents > 0
+        if margins:
+            irregular |= are_among(line_start, ints(list(margins)))
         for line in np.flatnonzero(irregular).tolist():
             start = line_start[line]
             margin = margins.get(start) or batch.text[start : start + indents[line]]

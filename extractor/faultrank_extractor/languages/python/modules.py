@@ -1,12 +1,12 @@
 """Which file an import means. No search path is known, so the folders decide."""
 
 import posixpath
+import re
 import sys
 from bisect import insort
-from collections import ChainMap, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from faultrank_extractor.model.units import SourceFile
 
@@ -14,6 +14,7 @@ Module = tuple[str, ...]  # its folders and name, from the project's root
 Located = tuple[Module, list[str]]
 Tops = dict[int, Module]
 Nearest = Callable[[int, list[int]], int]
+_TEMPLATE = re.compile(r"\.(?:in|templ|template|tmpl|tp|tpl)$")  # `a.templ.pyx` builds `a.pyx`
 _NOT_MODULES = ("", ".pxi")  # scripts, and files to be included
 # Code that imports one of these does not rely on Python 2's implicit relative imports.
 _SIGNS_OF_ABSOLUTE_IMPORTS = (
@@ -31,18 +32,21 @@ class Modules:
         by_extension: dict[str, dict[Module, int]] = defaultdict(dict)
         for file, source in sources.items():
             stem, extension = posixpath.splitext(source.path)
-            *folder, name = root_name, *stem.split("/")
+            is_cython = (extension := extension.lower()) in (".pxd", ".pyx")
+            *folder, name = root_name, *(_TEMPLATE.sub("", stem) if is_cython else stem).split("/")
             self._folder[file] = tuple(folder)
-            if (extension := extension.lower()) in _NOT_MODULES:
+            if extension in _NOT_MODULES:
                 continue
             module = self.module_of[file] = tuple(folder) if name == "__init__" else (*folder, name)
-            by_extension[extension if extension in (".pxd", ".pyx") else ".py"][module] = file
+            by_extension[extension if is_cython else ".py"][module] = file
             if name == "__init__":
                 self._packages.add(module)
         self.declarations_of = by_extension[".pxd"]
         # Python prefers a compiled module to a source of the same name.
         self.file_of = self.declarations_of | by_extension[".py"] | by_extension[".pyx"]
         self._index_tops()
+        self._unrivalled: dict[Module, dict[int, Located]] = {}  # the same from every file
+        self._filtered: dict[Module, list[int]] = {}
 
     def _index_tops(self) -> None:
         """Any folder that is not a package may be on the search path. What it holds is a *top*.
@@ -54,7 +58,6 @@ class Modules:
         self._open_tops: dict[str, Tops] = defaultdict(dict)  # by their first files
         self._enclosed_tops: dict[str, set[Module]] = defaultdict(set)
         self._holders: dict[Module, list[int]] = defaultdict(list)  # the open tops with a module
-        self._filtered: dict[Module, list[int]] = {}
         for file, module in self.module_of.items():
             is_enclosed = False
             for depth, name in enumerate(module):
@@ -94,29 +97,36 @@ class Modules:
         if name not in self._open_tops and name not in self._enclosed_tops:
             return None
         shared, own = self._tops_visible(self._folder[file], name)
-        tops = ChainMap(own, shared) if own else shared
-        if (
-            len(shared) < 2
-            and len(tops) == 1
-            and (only := next(iter(tops.values()))) in self.file_of
-        ):
-            return self._descend(only, rest)
-
-        def holds_module(first: int) -> bool:
-            return self._descend(tops[first], rest)[0] in self.file_of
-
-        def nearest_of(groups: list[list[int]]) -> list[int]:
-            return [self._nearest(file, group) for group in groups if group]
-
+        if len(shared) + len(own) == 1:
+            [only] = (shared or own).values()
+            if only in self.file_of:
+                return self._descend(only, rest)
         # A folder that is no package counts only if a module inside it is asked for.
-        leads = [tuple(parts[:end]) for end in range(1, len(parts) + 1)] if shared else []
-        found = nearest_of([self._holders.get(lead, []) for lead in leads])
-        if not all(map(holds_module, found)):
-            found = list(filter(holds_module, nearest_of([self._filter_tops(parts)])))
-        found += filter(holds_module, own)
+        found = self._among_open_tops(file, parts) if shared else {}
+        for first, top in own.items():
+            if (located := self._descend(top, rest))[0] in self.file_of:
+                found = found | {first: located}
         if not found and not rest:
-            found = [*own, *nearest_of([self._in_order[name] if shared else []])]
-        return self._descend(tops[self._nearest(file, sorted(found))], rest) if found else None
+            firsts = [self._nearest(file, self._in_order[name])] if shared else []
+            found = {first: (own.get(first) or shared[first], []) for first in (*firsts, *own)}
+        return found[self._nearest(file, sorted(found))] if found else None
+
+    def _among_open_tops(self, file: int, parts: list[str]) -> dict[int, Located]:
+        """Where a target leads to a file, in a few tops among which the nearest must be."""
+        if (target := tuple(parts)) in self._unrivalled:
+            return self._unrivalled[target]
+        tops, rest = self._open_tops[parts[0]], parts[1:]
+        groups = list(filter(None, map(self._holders.get, _leads(parts))))
+        nearest = {self._nearest(file, group) for group in groups}
+        found = {first: self._descend(tops[first], rest) for first in nearest}
+        if all(module in self.file_of for module, _ in found.values()):
+            if all(len(group) == 1 for group in groups):
+                self._unrivalled[target] = found
+            return found
+        if not (others := self._filter_tops(parts)):
+            return {}
+        first = self._nearest(file, others)
+        return {first: self._descend(tops[first], rest)}
 
     def _tops_visible(self, folder: Module, name: str) -> tuple[Tops, Tops]:
         """Those that all folders see, and those that only the likes of this one do."""
@@ -132,15 +142,15 @@ class Modules:
 
     def _filter_tops(self, parts: list[str]) -> list[int]:
         """The open tops in which a target leads to a file, and not to a mere folder."""
-        name, *rest = key = tuple(takewhile(self._all_names.__contains__, parts))
+        name, *rest = key = max(filter(self._all_leads.__contains__, _leads(parts)), key=len)
         if key not in self._filtered:
             tops = self._open_tops[name].items()
             self._filtered[key] = [f for f, t in tops if self._descend(t, rest)[0] in self.file_of]
         return self._filtered[key]
 
     @cached_property
-    def _all_names(self) -> set[str]:
-        return {module[-1] for module in self._first_file}
+    def _all_leads(self) -> set[Module]:
+        return {lead for module in self._holders for lead in _leads(module)}
 
     @cached_property
     def _in_order(self) -> dict[str, list[int]]:
@@ -173,3 +183,7 @@ class Modules:
                 return module, parts[depth:]
             module = inner
         return module, []
+
+
+def _leads(parts: Sequence[str]) -> list[Module]:
+    return [tuple(parts[:end]) for end in range(1, len(parts) + 1)]
