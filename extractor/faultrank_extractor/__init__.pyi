@@ -62,6 +62,7 @@ from .project.assembly import Extraction as Extraction
 from .project.assembly import Problem as Problem
 from .project.assembly import extract as extract
 from .project.levels import Table as Table
+from .project.levels import extended as extended
 from .project.rows import FEWEST_ROWS as FEWEST_ROWS
 from .project.rows import MUCH_OUTSIDE_CLASSES as MUCH_OUTSIDE_CLASSES
 from .project.rows import Project as Project

@@ -12,7 +12,7 @@ from faultrank_extractor.languages.linker import Linker
 from faultrank_extractor.model.arrays import Ints, ints
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.project.assembly import Problem
-from faultrank_extractor.project.levels import Table
+from faultrank_extractor.project.levels import Table, extended
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.snapshots import Snapshot
@@ -50,7 +50,7 @@ class ExactProject(Project):
         for top, file in zip(self.units.tops, self.files, strict=True):
             if isinstance(file.facts, ExactFacts):
                 engines[top + ints([0, *file.facts.exact_units])] = file.facts.engine
-        return super().table(level) | {"engine": engines[self._row_units(level)]}
+        return extended(super().table(level), {"engine": engines[self._row_units(level)]})
 
     def _row_units(self, level: str) -> Ints:
         if level == "class":

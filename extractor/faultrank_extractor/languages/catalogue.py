@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _LIZARD = "lizard"
 _NOT_FROM_LIZARD = (
     *("comment_lines", "blank_lines", "comment_ratio", "statements", "mi"),
-    *("fan_in", "fan_out"),
+    *("fan_in", "fan_out", "cognitive", "max_cognitive"),
 )
 
 

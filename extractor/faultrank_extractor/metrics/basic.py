@@ -35,6 +35,13 @@ def complexity(total_name: str, row: Ints, cc: Ints, rows: int) -> Columns:
     }
 
 
+def cognitive(row: Ints, bodies: Ints, rows: int) -> Columns:
+    return {
+        "cognitive": total_by(row, bodies, rows),
+        "max_cognitive": largest_by(row, bodies, rows),
+    }
+
+
 def halstead(
     operators: Ints, operands: Ints, distinct_operators: Ints, distinct_operands: Ints
 ) -> Columns:

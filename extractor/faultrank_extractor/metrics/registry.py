@@ -82,8 +82,24 @@ _METRICS = (
     ),
     Metric("fan_in", _FILE, "dependent files", "Project files that include or import it."),
     Metric("fan_out", _FILE, "files used", "Project files that it includes or imports."),
+    Metric(
+        "cognitive",
+        LEVELS,
+        "cognitive complexity",
+        "Campbell's measure: each break in the flow, and more where it is nested. "
+        "A class or file has the sum.",
+    ),
+    Metric(
+        "max_cognitive",
+        _CLASS + _FILE,
+        "worst cognitive complexity",
+        "The largest `cognitive` in it.",
+    ),
 )
 METRICS = {metric.name: metric for metric in _METRICS}
+
+# Released tables keep their columns' places, so these follow even `engine` and a ranking's verdict.
+LAST_COLUMNS = ("cognitive", "max_cognitive")
 
 _HALSTEAD = ("h_volume", "h_difficulty", "h_effort", "h_vocabulary")
 PREDICTOR_COLUMNS = {

@@ -33,6 +33,7 @@ class Count(IntEnum):
     LAST_LINE = 13
     PARENT = 14  # the unit around it
     VOCABULARY = 15  # how many of the file's vocabulary entries are its own
+    COGNITIVE = 16  # a function's includes those in it; unit 0's is of the code in no function
 
 
 class Cause(IntEnum):

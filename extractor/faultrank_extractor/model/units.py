@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.model.arrays import Ints, ints
+from faultrank_extractor.model.arrays import Ints, inherit, ints
 from faultrank_extractor.model.facts import Count, FileFacts, FunctionFacts
 
 Integer = TypeVar("Integer", bound=np.integer[Any])
@@ -40,6 +40,13 @@ class UnitTable:
     @cached_property
     def function_at(self) -> dict[int, FunctionFacts]:
         return dict(zip(self.function_units.tolist(), self.functions, strict=True))
+
+    def outermost_functions(self) -> Ints:
+        """The units of the functions that are in no other."""
+        function = np.full(len(self), -1)
+        function[self.function_units] = self.function_units
+        around = inherit(function, self.parent)[self.parent[self.function_units]]
+        return self.function_units[around < 0]
 
     @cached_property
     def vocabulary(self) -> Ints:

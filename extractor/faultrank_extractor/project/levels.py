@@ -29,6 +29,12 @@ def build_table(project: LinkedProject, level: str) -> Table:
     return names | {name: columns[name] for name in registry.columns(level)}
 
 
+def extended(table: Table, more: Table) -> Table:
+    """The table with further columns, which go before those that must be last."""
+    last = {name: table[name] for name in registry.LAST_COLUMNS if name in table}
+    return {name: column for name, column in table.items() if name not in last} | more | last
+
+
 def _classes(project: LinkedProject) -> tuple[Table, Columns]:
     members, counts = project.members, project.units.counts
     classes, rows = members.classes, len(members.classes)
@@ -38,6 +44,7 @@ def _classes(project: LinkedProject) -> tuple[Table, Columns]:
     columns = {
         **_summed(project, members.row, lines, members.keys),
         **basic.complexity("wmc", members.method_rows, cc, rows),
+        **basic.cognitive(members.method_rows, counts[Count.COGNITIVE, members.method_units], rows),
         **inheritance(classes),
         **coupling(*project.use_pairs, rows),
         **project.cohesion.columns(),
@@ -58,6 +65,7 @@ def _functions(project: LinkedProject) -> tuple[Table, Columns]:
         "params": ints([function.parameter_count for function in functions]),
         "cc": 1 + counts[Count.DECISIONS],
         "max_nesting": counts[Count.NESTING],
+        "cognitive": counts[Count.COGNITIVE],
     }
     columns["mi"] = basic.maintainability(columns, "cc")
     linker_of = [project.linkers[file.language] for file in project.files]
@@ -79,6 +87,7 @@ def _files(project: LinkedProject) -> tuple[Table, Columns]:
     top_level = total_by(units.file, decisions, rows) - total_by(function_files, in_functions, rows)
     body_files = np.concatenate([function_files, np.flatnonzero(top_level)])
     cc = 1 + np.concatenate([in_functions, top_level[top_level > 0]])
+    outermost = np.concatenate([tops, units.outermost_functions()])
     imported = [
         set(project.linkers[file.language].imported_files(number)) - {number}
         for number, file in enumerate(project.files)
@@ -86,6 +95,7 @@ def _files(project: LinkedProject) -> tuple[Table, Columns]:
     columns = {
         **_summed(project, units.file, list(units.counts[_LINES][:, tops]), keys),
         **basic.complexity("cc", body_files, cc, rows),
+        **basic.cognitive(units.file[outermost], units.counts[Count.COGNITIVE, outermost], rows),
         "functions": np.bincount(function_files, minlength=rows),
         "fan_in": np.bincount(ints([f for files in imported for f in files]), minlength=rows),
         "fan_out": ints([len(files) for files in imported]),

@@ -15,6 +15,7 @@ from faultrank_extractor.model.vocabulary import (
     count_distinct,
 )
 from faultrank_extractor.tokens.brackets import CLOSERS
+from faultrank_extractor.tokens.cognitive import cognitive_complexity
 from faultrank_extractor.tokens.stream import EDGE, OPERANDS
 from faultrank_extractor.tokens.structure import Structure
 
@@ -26,6 +27,7 @@ def measure(structure: Structure) -> None:
     counts[Count.STATEMENTS] = np.bincount(unit_of[structure.statements], minlength=len(units))
     counts[Count.DECISIONS] = np.bincount(unit_of[structure.decisions], minlength=len(units))
     counts[Count.NESTING] = _deepest_nesting(structure)
+    counts[Count.COGNITIVE] = cognitive_complexity(structure)
     _count_lines(structure, counts)
     entries = _count_tokens(structure, counts)
 

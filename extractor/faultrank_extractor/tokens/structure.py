@@ -8,6 +8,7 @@ import numpy as np
 from faultrank_extractor.model.arrays import Bytes, Flags, Ints, ints
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.model.limits import MAX_GROUPS, LimitError
+from faultrank_extractor.tokens.flow import Flow
 from faultrank_extractor.tokens.stream import NAMES, Tokens
 
 
@@ -50,6 +51,10 @@ class Units:
     def __len__(self) -> int:
         return len(self.first)
 
+    def are_functions(self) -> Flags:
+        is_inner: Flags = self.top != np.arange(len(self))
+        return is_inner & ~self.is_class
+
     def places(
         self, tokens: Tokens, positions: Ints, units: Ints
     ) -> Iterator[tuple[int, FileFacts, int]]:
@@ -78,6 +83,7 @@ class Structure:
     decisions: Ints
     block_starts: Ints  # the tokens that open control blocks, in order
     block_ends: Ints
+    flow: Flow
     references: tuple[Ints, Ints]  # the first and last tokens of qualified names
     comments: Ints  # tokens that count for nothing, as comments do
 

@@ -22,6 +22,7 @@ from faultrank_extractor import (
     InputError,
     ReleaseChoice,
     explaining_missing_trees,
+    extended,
     refuse_partial_clone,
 )
 
@@ -118,5 +119,5 @@ def _test_release(source: FixSource, window: Window) -> ReleaseTest | str:
     fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)
     can_be_scored = FEWEST_FIXED_IN_A_RELEASE <= np.count_nonzero(fixes[rows]) < len(rows)
     scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}
-    table = ranking.columns(rows) | {"fixes": fixes[rows]}
+    table = extended(ranking.columns(rows), {"fixes": fixes[rows]})
     return ReleaseTest(release.tag, release.commit, window.until, table, scores)

@@ -22,6 +22,7 @@ from faultrank_extractor import (
     Project,
     Table,
     complete,
+    extended,
     have_classes,
 )
 from faultrank_predictor.arrays import Flags, Floats, Indices
@@ -70,8 +71,7 @@ class Ranking:
     def columns(self, rows: Sequence[int]) -> dict[str, NDArray[Any]]:
         """The given rows, with their metrics and their verdict."""
         missing = np.full(len(self.risk), np.nan)
-        everything = {
-            **self.table,
+        verdict = {
             "commits": self.activity.commits_this_year if self.activity else missing,
             "activity": self.activity.score if self.activity else missing,
             "rank": self.rank,
@@ -80,7 +80,8 @@ class Ranking:
         }
         chosen = np.array(rows, dtype=np.intp)
         reasons = np.array(["; ".join(self.reasons.of(row)) for row in rows], dtype=object)
-        return {name: column[chosen] for name, column in everything.items()} | {"reasons": reasons}
+        shown = {name: column[chosen] for name, column in (self.table | verdict).items()}
+        return extended(shown, {"reasons": reasons})
 
 
 class TooLittleToRank(InputError):

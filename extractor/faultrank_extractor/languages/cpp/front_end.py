@@ -8,6 +8,7 @@ import webencodings
 from faultrank_extractor.languages.cpp.bodies import Bodies
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.languages.cpp.declarations import find_declarations
+from faultrank_extractor.languages.cpp.flow import find_flow
 from faultrank_extractor.languages.cpp.macro_braces import excuse_macro_braces
 from faultrank_extractor.languages.cpp.preprocessor import Preprocessor
 from faultrank_extractor.languages.cpp.roles import find_references, find_roles
@@ -38,6 +39,7 @@ def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None =
     units = declared.units.finish()
     unit_of = units.innermost()
     block_starts, block_ends = bodies.control_blocks()
+    decisions = bodies.decisions()
     return Structure(
         tokens=tokens,
         units=units,
@@ -45,9 +47,10 @@ def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None =
         roles=find_roles(declared, bodies, unit_of),
         code_lines=preprocessor.code_lines,
         statements=bodies.statements(block_starts),
-        decisions=bodies.decisions(),
+        decisions=decisions,
         block_starts=block_starts,
         block_ends=block_ends,
+        flow=find_flow(declared, decisions),
         references=find_references(declared),
         comments=np.flatnonzero(covered(*sorted_pairs(declared.repeats), len(tokens))),
     )

@@ -10,6 +10,7 @@ from faultrank_extractor.languages.python.bindings import record_bindings
 from faultrank_extractor.languages.python.cython import Declarations
 from faultrank_extractor.languages.python.definitions import Definitions
 from faultrank_extractor.languages.python.encoding import decode
+from faultrank_extractor.languages.python.flow import find_flow
 from faultrank_extractor.languages.python.keywords import mend_keywords
 from faultrank_extractor.languages.python.layout import Layout
 from faultrank_extractor.languages.python.listings import name_slots, record_exports
@@ -66,6 +67,7 @@ def find_structure(batch: Batch, is_cython: bool = False) -> Structure:
         decisions=bodies.decisions(tokens, layout),
         block_starts=block_starts,
         block_ends=block_ends,
+        flow=find_flow(tokens, partner, layout, (block_starts, block_ends), units, unit_of, roles),
         references=mentions.dotted(),
         comments=np.flatnonzero(in_docstring),
     )
