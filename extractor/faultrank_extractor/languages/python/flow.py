@@ -33,7 +33,7 @@ def find_flow(
     unit_of: Ints,
     roles: Bytes,
 ) -> Flow:
-    fences = np.append(0, layout.statements)
+    fences = np.append(0, np.flatnonzero(layout.starts_statement))
     parts = Expressions.between(tokens, ",:=ifb", fences)
     operators = tokens.where("|")
     return Flow(
