@@ -70,7 +70,10 @@ class Language:
         return import_module(f"{__package__}.{self.package}.{name}")
 
 
-_CPP = "h hh hp hpp hxx h++ c cc cp cpp cxx c++ icc inl ipp tcc tpp txx cppm ixx cu cuh"
+_CPP = (
+    "h hh hp hpp hxx h++ c cc cp cpp cxx c++ icc inl ipp tcc tpp txx cu cuh ino"
+    " cppm ccm cxxm c++m ixx mpp mxx"
+)
 _CYTHON = "pyx pxd pxi"
 _LANGUAGES = (
     Language("cpp", _CPP, package="cpp"),

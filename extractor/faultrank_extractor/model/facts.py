@@ -111,7 +111,7 @@ class FileFacts(Record):
     # unless they are written in a string.
     references: list[tuple[int, str]] = []
     aliases: list[Alias] = []
-    imports: list[str] = []  # included files or imported modules
+    imports: list[str] = []  # included files or imported Python modules
     scopes: list[Scope] = []
     macros: dict[str, str] = {}  # only those that may name a scope, or open or close a namespace
     function_macros: list[str] = []  # those with lower case, whose calls look like any other
@@ -123,6 +123,8 @@ class FileFacts(Record):
     cause: Cause = Cause.CONTENT
     engine: str = "tokens"
     exports: list[str] | None = None  # Python's `__all__`, if it is a plain list
+    module: str = ""  # the C++ module or `module:partition` by which others import the file
+    imported_modules: list[str] = []
 
 
 class Fleeting(bytes):

@@ -11,6 +11,8 @@ from faultrank_extractor.model.limits import MAX_GROUPS, LimitError
 from faultrank_extractor.tokens.flow import Flow
 from faultrank_extractor.tokens.stream import NAMES, Tokens
 
+_COLUMNS = 6  # that `UnitList.add` writes for a unit
+
 
 class UnitList:
     """Collects a batch's units in source order. Units are numbered within their file."""
@@ -23,6 +25,9 @@ class UnitList:
         self._count = 0
         self.add(edge_before, edge_after, edge_before, 0, False)
 
+    def drop_file(self) -> None:
+        del self._rows[-_COLUMNS * self._count :]
+
     def add(self, first: int, last: int, name: int, parent: int, is_class: bool) -> int:
         unit = self._count
         self._rows += (first, last, name, parent, is_class, unit)
@@ -30,7 +35,9 @@ class UnitList:
         return unit
 
     def finish(self) -> "Units":
-        first, last, name, parent, is_class, number = ints(self._rows).reshape(-1, 6).T.copy()
+        first, last, name, parent, is_class, number = (
+            ints(self._rows).reshape(-1, _COLUMNS).T.copy()
+        )
         if len(first) > MAX_GROUPS:
             raise LimitError(f"more than {MAX_GROUPS:,} definitions")
         top = np.arange(len(first)) - number

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
+from faultrank_extractor.languages.cpp.syntax import DECISIONS
 from faultrank_extractor.model.arrays import Flags, Ints, are_among, covered, ints, lie_within
 
 # The patterns are written in the characters of syntax.py, where `A` is `&&`.
@@ -51,7 +52,7 @@ class Bodies:
         return np.flatnonzero(self._tokens.are(kinds) & self.inside)
 
     def decisions(self) -> Ints:
-        found = self._tokens.where("ilkh?|A")
+        found = self._tokens.where(DECISIONS)
         found = found[self.inside.take(found) | self._are_top_level(found)]
         return found[~self._tokens.at(found - 1, "O") & ~self._declares_reference(found)]
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from faultrank_extractor.languages.cpp.alternatives import Definition
 from faultrank_extractor.languages.cpp.context import Context
 from faultrank_extractor.languages.cpp.forms import Form, Head
 from faultrank_extractor.languages.cpp.heads import parse_head
@@ -69,7 +70,7 @@ def _read_named_class(head: Head, at: int, end: int, name_at: int, context: Cont
     last = max(closer, name_at)
     last += outline.shape.startswith(";", last + 1)
     first = context.first_token(head, at)
-    if context.alternatives.repeats((context.path, context.unit, name), token[name_at], name_end):
+    if first in context.alternatives.outdone:
         context.skip_repeat(first, token[last])
         return name
 
@@ -80,7 +81,15 @@ def _read_named_class(head: Head, at: int, end: int, name_at: int, context: Cont
     inner = context.inside(unit, facts, head.is_public)
     for offset in head.template_parameters:
         inner.add_alias(at + offset, "")
+    members_before, bodies_before = found.members_and_bodies()
     found.walk(end + 1, closer, inner)
+    if context.alternatives.exist:
+        members, bodies = found.members_and_bodies()
+        definition = Definition(
+            first, token[last], members - members_before, bodies - bodies_before
+        )
+        place = context.path, context.unit, name
+        context.alternatives.add(place, token[name_at], name_end, definition)
     return name
 
 

@@ -1,5 +1,6 @@
 """Where the walk over declarations is, and what it has found so far."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -21,8 +22,9 @@ class Declarations:
     tokens: Tokens
     partner: Ints
     walk: Callable[[int, int, "Context"], None]  # reads the declarations between two positions
-    # The tokens that begin a declaration worth reading inside a function, last first.
+    # The tokens that begin a declaration worth reading inside a function, and an end mark.
     local: list[int]
+    next_local: int = 0
     units: UnitList = field(default_factory=UnitList)
     fields: list[int] = field(default_factory=list)
     methods: list[int] = field(default_factory=list)
@@ -32,8 +34,19 @@ class Declarations:
     non_uses: list[int] = field(default_factory=list)
     # Likewise for the values of variables outside functions.
     values: list[int] = field(default_factory=list)
-    # Likewise for the definitions that an earlier preprocessor branch has already given.
+    # Likewise for the definitions that another preprocessor branch gives more fully.
     repeats: list[int] = field(default_factory=list)
+
+    def members_and_bodies(self) -> tuple[int, int]:
+        return len(self.fields) + len(self.methods), len(self.functions) // 4
+
+    def forget_file(self, edge_before: int) -> None:
+        """Take back all that was found in the last file, so that it can be walked again."""
+        self.units.drop_file()
+        self.next_local = bisect_left(self.local, edge_before)
+        for tokens in self.fields, self.methods, self.functions, self.non_uses, self.values:
+            while tokens and tokens[-1] > edge_before:
+                tokens.pop()
 
     def skip_repeat(self, first: int, last: int, parent: int) -> None:
         """Leave a definition's tokens uncounted. Only its file keeps its lines."""

@@ -26,18 +26,27 @@ _LOCAL_CLASS = re.compile(rb"[cu](?<!e.)[nM]{0,2}f?(?:\{|:[^;{}]{1,99}\{)|UN")
 def find_declarations(tokens: Tokens, partner: Ints, preprocessor: Preprocessor) -> Declarations:
     """Fills in the batch's facts as well."""
     keywords = tokens.where("cuU").tolist()
-    local = [at for at in reversed(keywords) if _LOCAL_CLASS.match(tokens.shape, at)]
-    found = Declarations(tokens, partner, _walk, [len(tokens), *local])
+    local = [at for at in keywords if _LOCAL_CLASS.match(tokens.shape, at)]
+    found = Declarations(tokens, partner, _walk, [*local, len(tokens)])
     outline = Outline(tokens, partner, 0, len(tokens) - 1)
     after = -1
     for facts, start, stop in tokens.batch.files():
         before = outline.shape.index("$", after + 1)
         after = outline.shape.index("$", before + 1)
-        facts.scopes.append(Scope(0, ""))
-        found.units.begin_file(outline.token[before], outline.token[after])
         alternatives = Alternatives(tokens, preprocessor, start, stop)
-        _walk(before + 1, after, Context(found, facts, alternatives, outline))
+        _walk_file(before, after, Context(found, facts, alternatives, outline))
+        # Which branch is the fullest shows only when all have been read.
+        if alternatives.choose():
+            found.forget_file(outline.token[before])
+            facts.classes, facts.functions, facts.aliases, facts.defaulted = [], [], [], []
+            _walk_file(before, after, Context(found, facts, alternatives, outline))
     return found
+
+
+def _walk_file(before: int, after: int, context: Context) -> None:
+    context.facts.scopes = [Scope(0, "")]
+    context.found.units.begin_file(context.outline.token[before], context.outline.token[after])
+    _walk(before + 1, after, context)
 
 
 def _walk(at: int, stop: int, context: Context) -> None:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from faultrank_extractor.languages.cpp.alternatives import Definition
 from faultrank_extractor.languages.cpp.context import Context
 from faultrank_extractor.languages.cpp.forms import Head
 from faultrank_extractor.languages.cpp.outline import Outline
@@ -100,10 +101,13 @@ def _declare(head: Head, at: int, end: int, declarator: Declarator, context: Con
     name_start = outline.token[at + head.qualifier[0]] if is_qualified else name_token
     closing = found.partner.item(opening)
     if context.alternatives.exist:
-        place = context.path, context.unit, has_body and not is_method
-        if context.alternatives.repeats(place, name_start, closing + 1):
-            context.skip_repeat(context.first_token(head, at), outline.token[last])
+        first = context.first_token(head, at)
+        if first in context.alternatives.outdone:
+            context.skip_repeat(first, outline.token[last])
             return last + 1
+        place = context.path, context.unit, has_body and not is_method
+        definition = Definition(first, outline.token[last], bodies=has_body)
+        context.alternatives.add(place, name_start, closing + 1, definition)
     if is_method and owner:
         (owner.public_methods if context.is_public else owner.other_methods).append(name)
         found.methods.append(name_token)
@@ -126,15 +130,15 @@ def _declare(head: Head, at: int, end: int, declarator: Declarator, context: Con
     if is_qualified:
         facts.qualifier = outline.path(at, head.qualifier)
         found.non_uses += name_start, opening
-    if found.local[-1] < last_token:
+    if found.local[found.next_local] < last_token:
         _read_local_declarations(brace, last_token, context.inside(unit, None))
     return last + 1
 
 
 def _read_local_declarations(first: int, last: int, context: Context) -> None:
     found = context.found
-    while found.local[-1] < last:
-        keyword = found.local.pop()
+    while (keyword := found.local[found.next_local]) < last:
+        found.next_local += 1
         if keyword > first:
             is_class = found.tokens.shape[keyword] != ord("U")
             end = found.tokens.shape.find(b"{" if is_class else b";", keyword, last)

@@ -1,7 +1,7 @@
-"""Which project files a C++ file includes. No include path is known, so names decide."""
+"""Which project files a C++ file includes or imports. No include path is known, so names decide."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 
@@ -14,53 +14,35 @@ class Includes:
     ) -> None:
         self._files, self._nearest = files, nearest
         self._direct: dict[int, list[int]] = {}
-        self._found_from: dict[str, dict[str, int | None]] = defaultdict(dict)  # by folder
+        self._fitting: dict[str, list[int]] = {}  # by what an include says
         self._reaching: dict[int, set[int]] = {}
 
     @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        by_name = defaultdict(list)
+    def _by_ending(self) -> dict[str, list[int]]:
+        """`src/io/file.h` is under `file.h`, `io/file.h` and its whole path."""
+        by_ending = defaultdict(list)
         for number, file in self._files.items():
-            by_name[basename(file.path)].append(number)
-        return by_name
+            ending = file.path
+            while ending:
+                by_ending[ending].append(number)
+                ending = ending.partition("/")[2]
+        return by_ending
 
     @cached_property
     def _by_path(self) -> dict[str, int]:
         return {file.path: number for number, file in self._files.items()}
 
     @cached_property
-    def _name_of(self) -> dict[int, str]:
-        return {file: name for name, files in self._by_name.items() for file in files}
+    def _by_module(self) -> dict[str, list[int]]:
+        by_module = defaultdict(list)
+        for number, file in self._files.items():
+            by_module[file.facts.module].append(number)
+        return by_module
 
     @cached_property
     def _names_given_with_folders(self) -> set[str]:
         written = {name for file in self._files.values() for name in file.facts.imports}
         return {basename(name) for name in written if "/" in name}
-
-    def direct(self, file: int) -> list[int]:
-        if file not in self._direct:
-            source = self._files[file]
-            known = self._found_from[source.path.rpartition("/")[0]]
-            for written in source.facts.imports:
-                if written not in known:
-                    known[written] = self._find(file, written)
-            found = map(known.get, source.facts.imports)
-            self._direct[file] = [included for included in found if included is not None]
-        return self._direct[file]
-
-    def nearby(self, file: int, headers: Collection[int]) -> list[int]:
-        """The headers that a file includes itself or, if none, at one remove."""
-        direct = self.direct(file)
-        return [header for header in direct if header in headers] or [
-            header for via in direct for header in self.direct(via) if header in headers
-        ]
-
-    def distant(self, file: int, headers: list[int]) -> list[int]:
-        """The headers that a file includes at any depth, as far as the includes can tell."""
-        names = {self._name_of.get(header) for header in headers}
-        if len(names) == 1 and names.isdisjoint(self._names_given_with_folders):
-            return headers
-        return [header for header in headers if self.reaches(file, header)]
 
     @cached_property
     def _includers(self) -> dict[int, set[int]]:
@@ -70,26 +52,73 @@ class Includes:
                 includers[included].add(file)
         return includers
 
-    def reaches(self, file: int, header: int) -> bool:
-        """Whether a file includes a header at any depth. Few headers are ever asked about."""
+    def direct(self, file: int) -> list[int]:
+        if file not in self._direct:
+            facts = self._files[file].facts
+            found = [self._find(file, written) for written in facts.imports]
+            self._direct[file] = [header for header in found if header is not None] + [
+                self._nearest(file, self._by_module[module])
+                for module in facts.imported_modules
+                if module in self._by_module
+            ]
+        return self._direct[file]
+
+    def nearby(self, file: int, headers: Collection[int]) -> list[int]:
+        """The headers that a file includes itself or, if none, at one remove."""
+        direct = self.direct(file)
+        return [header for header in direct if header in headers] or [
+            header for via in direct for header in self.direct(via) if header in headers
+        ]
+
+    def can_tell_apart(self, headers: Iterable[int]) -> bool:
+        """Not if they have one name, which is always included without a folder."""
+        sources = [self._files.get(header) for header in headers]
+        names = {source and (source.facts.module or basename(source.path)) for source in sources}
+        return len(names) > 1 or not names.isdisjoint(self._names_given_with_folders)
+
+    def reaching(self, header: int) -> set[int]:
+        """A header and the files that include it at any depth. Few are ever asked about."""
         if header not in self._reaching:
-            reaching, waiting = {header}, [header]
-            while waiting:
-                new = self._includers[waiting.pop()] - reaching
-                reaching |= new
-                waiting += new
-            self._reaching[header] = reaching
-        return file in self._reaching[header]
+            self.spread(self._reaching.setdefault(header, set()), [header])
+        return self._reaching[header]
+
+    def spread(self, reached: set[int], headers: list[int]) -> None:
+        """Move the headers into a set, with all that includes them at any depth."""
+        reached.update(headers)
+        while headers:
+            new = self._includers[headers.pop()] - reached
+            reached |= new
+            headers += new
 
     def _find(self, file: int, written: str) -> int | None:
-        folders, _, name = written.replace("\\", "/").rpartition("/")
-        candidates = self._by_name.get(name, [])
-        if not candidates or (len(candidates) == 1 and not folders):
+        if written not in self._fitting:
+            ending = normpath("/" + written.replace("\\", "/")).lstrip("/")  # less any `../`
+            self._fitting[written] = self._by_ending.get(ending, [])
+        candidates = self._fitting[written]
+        if len(candidates) < 2:
             return candidates[0] if candidates else None
-        beside = normpath(join(dirname(self._files[file].path), folders, name))
-        if beside in self._by_path:
-            return self._by_path[beside]
-        if folders:
-            ending = "/" + normpath(join(folders, name)).lstrip("./")
-            candidates = [c for c in candidates if f"/{self._files[c].path}".endswith(ending)]
-        return self._nearest(file, candidates) if candidates else None
+        beside = normpath(join(dirname(self._files[file].path), written.replace("\\", "/")))
+        return self._by_path[beside] if beside in self._by_path else self._nearest(file, candidates)
+
+
+class Namesakes:
+    """Files that declare the same name. What all who ask need to know is worked out once."""
+
+    def __init__(self, files: Iterable[int], includes: Includes) -> None:
+        self.files, self._includes = sorted(files), includes
+
+    def included_by(self, file: int) -> list[int]:
+        """At any depth, in ascending order."""
+        return self._by_includer.get(file, [])
+
+    @cached_property
+    def are_told_apart(self) -> bool:
+        return self._includes.can_tell_apart(self.files)
+
+    @cached_property
+    def _by_includer(self) -> dict[int, list[int]]:
+        by_includer = defaultdict(list)
+        for header in self.files:
+            for includer in self._includes.reaching(header):
+                by_includer[includer].append(header)
+        return by_includer

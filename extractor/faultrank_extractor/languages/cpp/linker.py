@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from faultrank_extractor.languages.cpp.includes import Includes
+from faultrank_extractor.languages.cpp.includes import Includes, Namesakes
 from faultrank_extractor.languages.cpp.macros import Macros
 from faultrank_extractor.languages.cpp.names import Names, Node
 from faultrank_extractor.languages.cpp.standard import STANDARD_FALSE_CALLS
@@ -25,7 +25,7 @@ class CppLinker(Linker):
         self._source_files = {
             file
             for file, source in self._sources.items()
-            if source.path.lower().endswith(_SOURCE_EXTENSIONS)
+            if source.path.lower().endswith(_SOURCE_EXTENSIONS) and not source.facts.module
         }
         self._names = Names(self._includes, self._macros, self._source_files, self.nearest)
         self._scopes = {file: self._open_scopes(file) for file in self.files}
@@ -33,6 +33,7 @@ class CppLinker(Linker):
         self._heads: list[tuple[Node, int, ClassFacts]] = []
         self._aliases: list[tuple[str, Node]] = []
         self._lookups: dict[tuple[int, int, str], tuple[Node, list[int]]] = {}
+        self._endings: dict[str, tuple[dict[int, Node], Namesakes]] = {}
 
         # What needs no lookup is declared first, so that the rest can be looked up.
         waiting = [entry for file in self.files for entry in self._declare_plain(file)]
@@ -136,18 +137,20 @@ class CppLinker(Linker):
         if found and found.target is None:
             return found
         # A file meant for the middle of another does not show the namespace that it will be in.
-        endings = self._by_word.get(qualifier.rpartition(":")[2], [])
-        fitting = {
-            node.file: node for node in endings if f"::{node.name}".endswith(f"::{qualifier}")
-        }
-        related = [
-            other
-            for other in fitting
-            if self._includes.reaches(file, other) or self._includes.reaches(other, file)
-        ]
-        if related:
-            return fitting[self.nearest(file, sorted(related))]
+        fitting, files = self._ending_with(qualifier)
+        if fitting:
+            related = {*files.included_by(file), *(fitting.keys() & self._includes.reaching(file))}
+            if related:
+                return fitting[self.nearest(file, sorted(related))]
         return Node(where.qualify(qualifier.removeprefix("::")), where)
+
+    def _ending_with(self, qualifier: str) -> tuple[dict[int, Node], Namesakes]:
+        """The classes whose names end so, by file."""
+        if qualifier not in self._endings:
+            nodes = self._by_word.get(qualifier.rpartition(":")[2], [])
+            fitting = {n.file: n for n in nodes if f"::{n.name}".endswith(f"::{qualifier}")}
+            self._endings[qualifier] = fitting, Namesakes(fitting, self._includes)
+        return self._endings[qualifier]
 
     @cached_property
     def _by_word(self) -> dict[str, list[Node]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from faultrank_extractor.languages.cpp.includes import Includes
+from faultrank_extractor.languages.cpp.includes import Includes, Namesakes
 from faultrank_extractor.languages.cpp.macros import Macros
 from faultrank_extractor.languages.linker import LinkedClass
 from faultrank_extractor.model.limits import MAX_NESTING
@@ -48,7 +48,9 @@ class Names:
         self._includes, self._macros, self._nearest = includes, macros, nearest
         self._source_files = source_files
         self._used_by_file: dict[int, list[Node]] = defaultdict(list)
-        self._using_headers: dict[Node, set[int]] = defaultdict(set)
+        # For each namespace that headers use: the files known to see one, and headers to add.
+        self._used_by_headers: dict[Node, tuple[set[int], list[int]]] = {}
+        self._choices: dict[tuple[int, int, bool], tuple[Namesakes, bool]] = {}
         self._following: list[Node] = []
         self._followed: dict[Node, Node] = {}
         self._around: dict[Node, list[Members]] = {}
@@ -71,7 +73,7 @@ class Names:
         if used := self.find(file, where, name):
             self._used_by_file[file].append(used)
             if file not in self._source_files:
-                self._using_headers[used].add(file)
+                self._used_by_headers.setdefault(used, (set(), []))[1].append(file)
 
     def find(self, file: int, where: Node, name: str) -> Node | None:
         path, is_whole = self.walk(file, where, name)
@@ -120,10 +122,11 @@ class Names:
         for used in self._used_by_file.get(file, ()):
             if found := self.member(file, used, name):
                 return found
-        for used, headers in self._using_headers.items():
-            found = self.member(file, used, name)
-            if found and any(self._includes.reaches(file, header) for header in headers):
-                return found
+        for used, (seeing, headers) in self._used_by_headers.items():
+            if found := self.member(file, used, name):
+                self._includes.spread(seeing, headers)
+                if file in seeing:
+                    return found
         return None
 
     def _first(self, file: int, tables: list[Members], name: str) -> Node | None:
@@ -141,14 +144,22 @@ class Names:
             return only if self._is_visible(file, only) else None
         if nearby := self._includes.nearby(file, meanings):
             return meanings[self._nearest(file, sorted(nearby))]
-        visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
-        if len({self.follow(meanings[other]) for other in visible}) > 1:
-            included = self._includes.distant(file, visible)
-            is_namespace = EVERYWHERE in meanings and not included
-            visible = [
-                EVERYWHERE if is_namespace else self._nearest(file, sorted(included or visible))
-            ]
-        return meanings[visible[0]] if visible else None
+        visible, differ = self._choice(file, meanings)
+        if not differ:
+            return meanings[visible.files[0]] if visible.files else None
+        included = visible.included_by(file) if visible.are_told_apart else visible.files
+        if EVERYWHERE in meanings and not included:
+            return meanings[EVERYWHERE]
+        return meanings[self._nearest(file, included or visible.files)]
+
+    def _choice(self, file: int, meanings: dict[int, Node]) -> tuple[Namesakes, bool]:
+        """The declarations that a file may see, and whether they mean different things."""
+        key = id(meanings), len(meanings), file in self._source_files  # meanings are only added
+        if key not in self._choices:
+            visible = [other for other, node in meanings.items() if self._is_visible(file, node)]
+            differ = len({self.follow(meanings[other]) for other in visible}) > 1
+            self._choices[key] = Namesakes(visible, self._includes), differ
+        return self._choices[key]
 
     def _is_visible(self, file: int, node: Node) -> bool:
         """A header may name a source file's class, which it can have declared forward."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from faultrank_extractor.languages.cpp.scanner import Scan
+from faultrank_extractor.languages.cpp.syntax import count_decisions
 from faultrank_extractor.model.arrays import Flags, covered, ints, lie_within
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.model.limits import MAX_NESTING, LimitError
@@ -132,9 +133,16 @@ class Preprocessor:
             self._note_branch(stack, at)
             self._closed += closed.live[:1]
         if len(closed.live) > 1 and not all(map(self._stands_alone, closed.live)):
-            with_code = [branch for branch in closed.live if self._shape(branch)]
-            for branch in with_code[1:]:
-                self._kept[self._slice(branch)] = False
+            self._keep_fullest([branch for branch in closed.live if self._shape(branch)])
+
+    def _keep_fullest(self, branches: list[Range]) -> None:
+        """Only one that leaves the same brackets open can take the place of the first."""
+        shapes = list(map(self._shape, branches))
+        fitting = [shape for shape in shapes if _left_open(shape) == _left_open(shapes[0])]
+        fullest = max(fitting, key=lambda shape: (count_decisions(shape), shape.count(b";")))
+        del branches[shapes.index(fullest)]
+        for branch in branches:
+            self._kept[self._slice(branch)] = False
 
     def _drop_surplus_openers(self, file: Range) -> None:
         """Separate conditionals are alternatives too, if each opens a block that closes once."""
@@ -188,6 +196,10 @@ class Preprocessor:
 _DEPTH_CHANGES = bytes(1 if b in b"([{" else 255 if b in b")]}" else 0 for b in range(256))
 # A statement's end, a label, or macro calls on their own.
 _WHOLE_ENDING = re.compile(rb"[;}](?:M(?:\([^;{}]*\))?)*\Z|[Pp]:\Z")
+
+
+def _left_open(shape: bytes) -> list[int]:
+    return [shape.count(opener) - shape.count(closer) for opener, closer in (b"{}", b"()", b"[]")]
 
 
 def _is_guard(text: bytes, opening: re.Match[bytes], lines: list[int]) -> bool:

@@ -57,6 +57,8 @@ KINDS = {
     " co_yield static_cast dynamic_cast const_cast reinterpret_cast",
 }
 
+DECISIONS = "ilkh?|A"
+
 _LEXER = Lexer(KINDS, string_prefixes="(?:u8|[uUL])?R?")
 
 
@@ -64,3 +66,8 @@ def tokenize(batch: Batch, spans: Spans) -> Tokens:
     """`final` and `override` are no keywords where they name a function."""
     tokens = _LEXER(batch, spans)
     return replace(tokens, shape=tokens.shape.replace(b"f(", b"n("))
+
+
+def count_decisions(shape: bytes) -> int:
+    """Roughly, since a `&&` may be a reference: enough to tell a stub from the real thing."""
+    return sum(map(shape.count, DECISIONS.encode()))
