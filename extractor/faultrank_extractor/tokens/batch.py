@@ -26,6 +26,15 @@ class Batch:
     def files(self) -> list[tuple[FileFacts, int, int]]:
         return list(zip(self.facts, self.starts.tolist(), self.stops.tolist(), strict=True))
 
+    def overwrite(self, changes: dict[int, bytes]) -> None:
+        """Put other bytes at some offsets. Lines still begin where they did."""
+        if changes:
+            text = bytearray(self.text)
+            for offset, new in changes.items():
+                text[offset : offset + len(new)] = new
+            self.text = bytes(text)
+            self.bytes = np.frombuffer(self.text, dtype=np.uint8)
+
     def line_of(self, offsets: Ints) -> Ints:
         """The index into `line_starts` of the line that holds each offset."""
         return np.searchsorted(self.line_starts, offsets, side="right") - 1

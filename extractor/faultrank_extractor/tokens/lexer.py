@@ -51,6 +51,12 @@ class Spans:
     skipped: list[int] = field(default_factory=list)
     strings: list[int] = field(default_factory=list)  # each from its opening quote
 
+    def opaque(self) -> tuple[Ints, Ints]:
+        """The starts and the ends of both kinds, in order."""
+        spans = ints(self.skipped + self.strings).reshape(-1, 2)
+        spans = spans[np.argsort(spans[:, 0], kind="stable")]
+        return spans[:, 0], spans[:, 1]
+
 
 class Lexer:
     def __init__(self, kinds: dict[str, str], string_prefixes: str) -> None:
@@ -73,9 +79,7 @@ class Lexer:
 
     def __call__(self, batch: Batch, spans: Spans) -> Tokens:
         strings = ints(spans.strings).reshape(-1, 2)
-        opaque = np.concatenate([ints(spans.skipped).reshape(-1, 2), strings])
-        opaque = opaque[np.argsort(opaque[:, 0], kind="stable")]
-        visible = ~covered(opaque[:, 0], opaque[:, 1], len(batch.text))
+        visible = ~covered(*spans.opaque(), len(batch.text))
         classes = np.frombuffer(batch.text.translate(_BYTE_CLASSES), np.uint8)
         classes = classes * visible.view(np.uint8)
         self._blank_prefixes(batch.text, classes, strings[:, 0])

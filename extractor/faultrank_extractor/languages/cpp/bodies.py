@@ -7,6 +7,8 @@ import numpy as np
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.languages.cpp.syntax import DECISIONS
 from faultrank_extractor.model.arrays import Flags, Ints, are_among, covered, ints, lie_within
+from faultrank_extractor.model.vocabulary import symbols_of
+from faultrank_extractor.tokens.stream import NAMES
 
 # The patterns are written in the characters of syntax.py, where `A` is `&&`.
 # An `&&` that declares a reference, though the token before it may as well end a value.
@@ -31,6 +33,7 @@ _LAMBDA_PARAMETERS = re.compile(
              [sa]* [{-] )                #     mutable {    or    -> int {""",
     re.VERBOSE,
 )
+_STEPS = symbols_of(["++", "--"])
 
 
 class Bodies:
@@ -54,7 +57,18 @@ class Bodies:
     def decisions(self) -> Ints:
         found = self._tokens.where(DECISIONS)
         found = found[self.inside.take(found) | self._are_top_level(found)]
-        return found[~self._tokens.at(found - 1, "O") & ~self._declares_reference(found)]
+        found = found[~self._tokens.at(found - 1, "O") & ~self._declares_reference(found)]
+        return found[~self._takes_address(found)]
+
+    def _takes_address(self, found: Ints) -> Flags:
+        """GNU C's `&&label` has no value on its left, though it may have a cast."""
+        tokens = self._tokens
+        is_unary = tokens.at(found - 1, "{([,=?:K*")
+        is_cast = tokens.at(found - 1, ")") & tokens.at(found - 2, "*t")
+        is_cast &= ~tokens.at(self._partner[found - 1] - 1, NAMES + "d>")  # but `sizeof(int) &&`
+        is_step = are_among(tokens.symbol[found - 1], _STEPS)
+        is_unary |= is_cast | tokens.at(found - 1, "+") & ~is_step
+        return tokens.at(found, "A") & is_unary
 
     def _are_top_level(self, found: Ints) -> Flags:
         """In a variable's value, or in a lambda or a macro's argument outside any function."""

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from faultrank_extractor.languages.cpp import classes, functions
 from faultrank_extractor.languages.cpp.alternatives import Alternatives
+from faultrank_extractor.languages.cpp.annotations import is_annotation
 from faultrank_extractor.languages.cpp.context import Context, Declarations
 from faultrank_extractor.languages.cpp.forms import Form, Head
 from faultrank_extractor.languages.cpp.heads import parse_head
@@ -18,7 +19,7 @@ from faultrank_extractor.model.arrays import Ints
 from faultrank_extractor.model.facts import Alias, Scope
 from faultrank_extractor.tokens.stream import Tokens
 
-_MAX_BRACES_IN_HEAD = 8
+_MAX_BRACES_IN_HEAD = _MAX_ANNOTATIONS = 8
 # `struct Name {` or `class Name : Base {`, but no `enum class`; or a `using namespace`.
 _LOCAL_CLASS = re.compile(rb"[cu](?<!e.)[nM]{0,2}f?(?:\{|:[^;{}]{1,99}\{)|UN")
 
@@ -55,6 +56,8 @@ def _walk(at: int, stop: int, context: Context) -> None:
         head, end = parse_head(spelt[0]), spelt.end() - 1
         if head.may_go_on:
             head, end = _whole_head(spelt[0], end, context.outline)
+        if head.earlier_call:
+            head = _past_annotations(head, at, end, context)
         if head.macros and not context.unit:
             _note_macro_calls(head, at, context)
         at = _READERS[head.form](head, at, end, context)
@@ -68,6 +71,21 @@ def _whole_head(spelt: str, end: int, outline: Outline) -> tuple[Head, int]:
         spelt = spelt[:-1] + "+" * (rest.start() - end) + rest[0]
         end = rest.end() - 1
     return parse_head(spelt), end
+
+
+def _past_annotations(head: Head, at: int, end: int, context: Context) -> Head:
+    """Read each annotation in lower case as the macro that it is, from the last one back."""
+    outline, tokens = context.outline, context.found.tokens
+    spelt = outline.shape[at : end + 1]
+    for _ in range(_MAX_ANNOTATIONS):
+        if not head.earlier_call:
+            break
+        name = head.names[0]
+        if not is_annotation(at + name, at + head.earlier_call, outline, tokens):
+            break
+        spelt = f"{spelt[:name]}M{spelt[name + 1 :]}"
+        head = parse_head(spelt)
+    return head
 
 
 def _note_macro_calls(head: Head, at: int, context: Context) -> None:
@@ -90,12 +108,19 @@ def _label(head: Head, at: int, end: int, context: Context) -> int:
 
 
 def _namespace(head: Head, at: int, end: int, context: Context) -> int:
-    name = context.outline.path(at, head.names)
+    outline = context.outline
+    # Which word of `namespace LIB_EXPORT LIB_NAME` is the name, only linking can tell.
+    words = (
+        "::" * (outline.shape[name - 1] in "/s") + outline.word(name)
+        for name in (at + offset for offset in head.names)
+        if outline.shape[name + 1] != "(" or len(head.names) == 1
+    )
+    name = " ".join(words).replace(" ::", "::")
     inner = context.inside(context.unit, None)
     inner.enter_scope(name, is_inline=head.is_inline)
     inner.path += f"::{name}"
-    _walk(end + 1, context.outline.closer[end], inner)
-    return context.outline.after(end)
+    _walk(end + 1, outline.closer[end], inner)
+    return outline.after(end)
 
 
 def _linkage(head: Head, at: int, end: int, context: Context) -> int:

@@ -13,7 +13,7 @@ class Form(IntEnum):
     NOTHING = auto()  # that matters here; a block after it is skipped
     LABEL = auto()
     NAMESPACE = auto()
-    LINKAGE = auto()  # extern "C" {
+    LINKAGE = auto()  # extern "C" { or export {
     CLASS = auto()
     ENUM = auto()
     ALIAS = auto()
@@ -47,4 +47,5 @@ class Head:
     is_typedef: bool = False
     is_public: bool = False  # a label's access, or a class's default one
     is_inline: bool = False
+    earlier_call: int = 0  # a `(` before a function's name, which may be an annotation on that
     may_go_on: bool = False  # its `{` may be within template arguments

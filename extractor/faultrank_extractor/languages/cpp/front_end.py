@@ -7,12 +7,14 @@ import webencodings
 
 from faultrank_extractor.languages.cpp.bodies import Bodies
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
+from faultrank_extractor.languages.cpp.control_macros import recast_control_macros
 from faultrank_extractor.languages.cpp.declarations import find_declarations
 from faultrank_extractor.languages.cpp.flow import find_flow
 from faultrank_extractor.languages.cpp.macro_braces import excuse_macro_braces
 from faultrank_extractor.languages.cpp.preprocessor import Preprocessor
+from faultrank_extractor.languages.cpp.respelling import respell_and_scan
 from faultrank_extractor.languages.cpp.roles import find_references, find_roles
-from faultrank_extractor.languages.cpp.scanner import Scan
+from faultrank_extractor.languages.cpp.soft_keywords import settle_soft_keywords
 from faultrank_extractor.languages.cpp.syntax import tokenize
 from faultrank_extractor.model.arrays import covered
 from faultrank_extractor.tokens.batch import Batch
@@ -28,13 +30,15 @@ def decode(source: bytes) -> str:
 
 def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None = None) -> Structure:
     """`revise` may correct the declarations before the bodies are read."""
-    scan = Scan(batch)
+    scan = respell_and_scan(batch)
     preprocessor = Preprocessor(tokenize(batch, scan), scan)
-    tokens, partner = pair_brackets(preprocessor.tokens, braces_are_blocks=True)
+    tokens = settle_soft_keywords(preprocessor.tokens)
+    tokens, partner = pair_brackets(tokens, braces_are_blocks=True)
     excuse_macro_braces(tokens, scan)
     declared = find_declarations(tokens, partner, preprocessor)
     if revise:
         revise(declared)
+    tokens = declared.tokens = recast_control_macros(declared, scan)
     bodies = Bodies(declared)
     units = declared.units.finish()
     unit_of = units.innermost()

@@ -17,6 +17,8 @@ _TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
 # A type ends what stands before the name. A macro call's `)` is no type.
 _HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
 _ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
+# The `lock(int n) const` before `__acquires(mutex)`.
+_EARLIER_CALL = re.compile(rf"[no]\(\)(?:[q&Afn]|{MACRO_CALL}|n\(\)){{0,9}}\Z")
 _OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
 _PARENTHESISED = re.compile(r"(?!M\(\)\(\)\(\))[tnM*&A)]q?\(\)\(\)|[tn*]\(\)[;=]")
 
@@ -69,6 +71,7 @@ def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
         before.endswith("M()") and declarator["name"] == "n" and (tail != ";" or "s" in before)
     )
     has_type = type_in_capitals or type_by_macro or bool(_HAS_TYPE.search(before))
+    earlier = declarator["name"] == "n" and _EARLIER_CALL.search(shape, 0, declarator.start())
     return Head(
         Form.FUNCTION,
         tuple(plain.offsets[candidate.start()] for candidate in candidates),
@@ -78,5 +81,6 @@ def _function_head(plain: PlainHead, candidates: list[re.Match[str]]) -> Head:
         is_plain_name=is_plain_name,
         is_friend="F" in before,
         is_removed=tail.endswith(("=D;", "=X;")),
+        earlier_call=plain.offsets[earlier.start() + 1] if earlier else 0,
         is_specialisation=plain.is_explicit_specialisation,
     )

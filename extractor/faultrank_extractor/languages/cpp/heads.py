@@ -15,12 +15,12 @@ from faultrank_extractor.languages.cpp.plain_head import Offsets, PlainHead
 MAX_HEAD = 5000  # longer ones are data or macro tables
 
 # Calls such as `Q_OBJECT` end in no semicolon, so they run into the next declaration's head.
-_LEADING_MACROS = re.compile(rf"(?:{MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYse]))*")
+_LEADING_MACROS = re.compile(rf"(?:{MACRO_CALL}(?![(*&A/<:])|n\(\)(?=[MTcuNUYsex]))*")
 # `public:`, `public slots:` or `signals:`, but not a bit field's `flag : 1`.
 _LABEL = re.compile(rf"[^:]*?[Pp][nM]?:|(?:{MACRO_CALL})*[nM]:(?!0|[nM];)")
 _PATH = r"/?(?:[nM]/T?)*[nM]"
 
-_NAMESPACE = re.compile(rf"N(?P<names>(?:[nM](?:/s?[nM])*)?)(?:\(\))?(?:{MACRO_CALL})*\{{")
+_NAMESPACE = re.compile(r"N(?P<names>(?:[nM](?:\(\))?|/s?)*)\{")
 _USING_NAMESPACE = re.compile(rf"UN(?P<target>{_PATH});")
 _ALIASES = (
     re.compile(rf"[UN](?P<name>[nM])M?=[squc]*(?P<target>{_PATH}(?=[q*&]*;))?"),
@@ -44,7 +44,7 @@ def parse_head(shape: str) -> Head:
     if label := _LABEL.match(shape):
         return Head(Form.LABEL, first=label.end(), is_public="p" not in label[0])
     plain = PlainHead(shape)
-    head = _classify(plain)
+    head = Head(Form.LINKAGE) if shape.endswith(('s"{', "x{")) else _classify(plain)
     head.may_go_on = not plain.is_complete
     declarator = min(head.qualifier + head.names, default=len(shape))
     leading = _LEADING_MACROS.match(shape, 0, declarator + (declarator == len(shape)))
@@ -63,8 +63,6 @@ def _classify(plain: PlainHead) -> Head:
 
 
 def _namespace(plain: PlainHead) -> Head | None:
-    if plain.shape.endswith('s"{'):
-        return Head(Form.LINKAGE)
     if match := _NAMESPACE.search(plain.shape):
         is_inline = "sN" in plain.shape
         return Head(Form.NAMESPACE, plain.group(match, "names"), is_inline=is_inline)

@@ -7,6 +7,9 @@ _CALL = re.compile(r"(?P<name>\w+)(?:\((?P<arguments>[^()]*)\))?")
 _DEFINITION = re.compile(r"(?:\((?P<parameters>[^()]*)\))?(?P<body>.*)", re.DOTALL)
 _BRACE = re.compile(r"(?P<inline>inline\s+)?namespace\b(?P<name>[^{};]*)\{|(?P<other>\{)|\}")
 _PLAIN_NAME = re.compile(r"[\w:]*")
+ATTRIBUTE = r"(?:\[\[[^\]]*\]\]|(?:__attribute__|__declspec|\w*VISIBILITY)\s*\([^;{}]*\))"
+# What a macro beside a namespace's name is usually called, if it stands for an attribute.
+_MARK = re.compile(r"EXPORT|API|DLL|DECL|PUBLIC|HIDDEN|VISIB|DEPRECATED|ATTR")
 _MAX_DEPTH = 4
 _MAX_EXPANSIONS = 100  # for one call, since macros can multiply
 
@@ -35,16 +38,16 @@ class Macros:
 
     def namespace_name(self, written: str) -> str:
         """A name with its macros expanded, as long as that gives a name."""
-        if self._definitions.keys().isdisjoint(written.split("::")):
+        if " " not in written and self._definitions.keys().isdisjoint(written.split("::")):
             return written
-        expanded = self._expand(written).replace(" ", "")
-        return expanded if _PLAIN_NAME.fullmatch(expanded) else written
+        expanded = _bare_name(self._expand(written))
+        return expanded if _PLAIN_NAME.fullmatch(expanded) else _bare_name(written)
 
     def meaning(self, file: int, word: str) -> str:
         """The class or namespace that a macro stands for in a file, without template arguments."""
         is_agreed = word not in self._disputed
         text = self._by_file[file].get(word) or (self._definitions[word] if is_agreed else word)
-        name = self.namespace_name("".join(text.partition("<")[0].replace("\\", "").split()))
+        name = self.namespace_name(_bare_name(text.partition("<")[0]))
         return name if _PLAIN_NAME.fullmatch(name) else word
 
     def steps(self, call: str) -> list[Step]:
@@ -78,7 +81,7 @@ class Macros:
         steps: list[Step] = []
         for brace in _BRACE.finditer(text):
             if brace[0] != "}":
-                name = "".join((brace["name"] or "").split())
+                name = _bare_name(brace["name"] or "")
                 steps.append(
                     Step(name if _PLAIN_NAME.fullmatch(name) else "", bool(brace["inline"]))
                 )
@@ -87,3 +90,10 @@ class Macros:
             else:
                 steps.append(Step(None))
         return steps
+
+
+def _bare_name(text: str) -> str:
+    """The name in `LIB_EXPORT lib` or `[[deprecated]] lib :: v1`, without its attributes."""
+    text = re.sub(ATTRIBUTE, " ", text).replace("\\", " ")
+    words = re.sub(r"\s*::\s*(?:inline\s+)?", "::", text).split()
+    return min(words, key=lambda word: (word.isupper(), bool(_MARK.search(word))), default="")

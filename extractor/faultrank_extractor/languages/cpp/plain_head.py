@@ -4,8 +4,8 @@ import re
 
 Offsets = tuple[int, ...]
 
-# Array bounds, attributes, and the condition of `explicit(...)`.
-_NOISE = re.compile(r"\[\]|a(?:\(\))?|(?<=s)\(\)")
+# Array bounds, attributes, `export`, and the condition of `explicit(...)`.
+_NOISE = re.compile(r"\[\]|a(?:\(\))?|x|(?<=s)\(\)")
 _OPERATOR = re.compile(r"O(?:\(\)(?=[(<>G,])|[^(;{]|(?<=d)\(\))+")
 _ANGLE = re.compile(r"<(?<=[nMTK]<)|[>G]")
 _MAX_ANGLE_DEPTH = 50

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from faultrank_extractor.languages.cpp.macros import ATTRIBUTE
 from faultrank_extractor.languages.cpp.scanner import Scan
 from faultrank_extractor.languages.cpp.syntax import count_decisions
 from faultrank_extractor.model.arrays import Flags, covered, ints, lie_within
@@ -28,7 +29,9 @@ _ALWAYS = re.compile(rb"[\s(]*(?:1|true)[\s)]*$")
 _NAMESPACE_MACRO = re.compile(
     rb"""(?:\([\w\s,]*\))? [\s\\]++ (?: [^;]{0,400} \bnamespace\b .{0,400} | \} [^{]{0,400}
       | (?: export | extern \s* "C\+*" ) [\s\\]* \{ \s*
-      | [A-Za-z_][\w:\s\\]{0,200} (?: < [^;{}]{0,400} > \s* )? )""",
+      | (?: %(attribute)s [\s\\]* )? [A-Za-z_][\w:\s\\]{0,200}
+        (?: < [^;{}]{0,400} > \s* | (?<=\s) %(attribute)s \s* )? )"""
+    % {b"attribute": ATTRIBUTE.encode()},
     re.VERBOSE | re.DOTALL,
 )
 

@@ -53,6 +53,8 @@ KINDS = {
     "y": "try",
     "h": "catch",
     "z": "this",
+    "x": "export import module interface __interface MIDL_INTERFACE DECLARE_INTERFACE"
+    " DECLARE_INTERFACE_ DECLARE_INTERFACE_IID DECLARE_INTERFACE_IID_",  # see soft_keywords.py
     "K": "return break continue goto new not xor compl bitand bitor concept co_await co_return"
     " co_yield static_cast dynamic_cast const_cast reinterpret_cast",
 }
@@ -63,9 +65,10 @@ _LEXER = Lexer(KINDS, string_prefixes="(?:u8|[uUL])?R?")
 
 
 def tokenize(batch: Batch, spans: Spans) -> Tokens:
-    """`final` and `override` are no keywords where they name a function."""
+    """`final` and `override` are no keywords where they name a function. The `each` of Visual
+    C++'s `for each (` is one."""
     tokens = _LEXER(batch, spans)
-    return replace(tokens, shape=tokens.shape.replace(b"f(", b"n("))
+    return replace(tokens, shape=tokens.shape.replace(b"f(", b"n(").replace(b"ln(", b"ls("))
 
 
 def count_decisions(shape: bytes) -> int:
