@@ -46,3 +46,20 @@ def test_a_nearer_python_package_is_passed_over_if_the_import_ends_in_a_mere_fol
         "near/views.py": "from app.models import Model\nclass View(Model): pass",
     }
     assert bases_of_views(sources) == ["far/app/models.py"]
+
+
+def test_files_of_one_folder_each_include_their_own_nearest_header():
+    sources = {}
+    for side, body in (("client", "return 0;"), ("server", "return x ? 1 : 0;")):
+        sources[f"src/{side}/config.h"] = "class Config { int load(int x); };"
+        sources[f"src/{side}.cpp"] = f'#include "config.h"\nint Config::load(int x) {{ {body} }}'
+    found = {row["path"]: row["wmc"] for row in rows(project_of(sources), "class")}
+    assert found == {"src/client/config.h": 1, "src/server/config.h": 2}
+
+
+def test_an_imported_class_wins_over_a_nearer_one():
+    sources = {
+        "far/item.cppm": "export module far;\nexport class Item {};",
+        "near/user.cc": "import far;\nclass Box : Item {};",
+    }
+    assert paths_with_subclasses(sources) == ["far/item.cppm"]

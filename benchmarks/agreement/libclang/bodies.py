@@ -10,15 +10,13 @@ from benchmarks.agreement.libclang.cursors import below, kind_of
 from benchmarks.agreement.libclang.entities import CLASSES, FUNCTIONS, VARIABLES, ClassId
 from benchmarks.agreement.libclang.source import Place, Source, is_logical, plain
 
-_BRANCHES = {
-    CursorKind.IF_STMT,
+_HEADED = {
     CursorKind.FOR_STMT,
     CursorKind.CXX_FOR_RANGE_STMT,
     CursorKind.WHILE_STMT,
-    CursorKind.DO_STMT,
-    CursorKind.CASE_STMT,
     CursorKind.CXX_CATCH_STMT,
 }
+_BRANCHES = {*_HEADED, CursorKind.IF_STMT, CursorKind.DO_STMT, CursorKind.CASE_STMT}
 _TYPE_NAMES = {CursorKind.TYPE_REF, CursorKind.TEMPLATE_REF}
 _VALUE_NAMES = {CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.MEMBER_REF}
 _CALLS = {CursorKind.CALL_EXPR, CursorKind.CXX_FUNCTIONAL_CAST_EXPR, CursorKind.CXX_NEW_EXPR}
@@ -62,7 +60,7 @@ class BodyReader:
         for cursor in cursors:
             kind = kind_of(cursor)
             if kind in _BRANCHES:
-                self._decide(self._source.written(cursor), into)
+                self._decide(self._source.written(cursor) or self._heading_macro(cursor), into)
             elif kind == CursorKind.CONDITIONAL_OPERATOR:
                 self._decide(self._operator(cursor, _TERNARY), into)
             elif kind == CursorKind.BINARY_OPERATOR:
@@ -81,6 +79,15 @@ class BodyReader:
             into.decisions.add(place)
         else:
             into.generated_decisions += 1
+
+    def _heading_macro(self, cursor: Cursor) -> Place | None:
+        """The call of a macro that gives a loop's or a handler's head, but not its body."""
+        if kind_of(cursor) not in _HEADED:
+            return None
+        body = cursor
+        while kind_of(body) in _BRANCHES and not self._source.written(body):
+            body = below(body)[-1]
+        return self._source.place(cursor.location) if self._source.outside_macros(body) else None
 
     def _operator(self, cursor: Cursor, sign: re.Pattern[bytes]) -> Place | None:
         """libclang does not locate an operator, which stands between its first two operands."""

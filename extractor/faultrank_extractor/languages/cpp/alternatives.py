@@ -21,8 +21,8 @@ _NOT_SIGNATURE = re.compile(
 class Definition(NamedTuple):
     first: int  # tokens
     last: int
-    members: int = 0
-    bodies: int = 0
+    members: int  # a function is one
+    bodies: int
 
 
 class _Version(NamedTuple):

@@ -27,8 +27,9 @@ def is_annotation(name: int, earlier: int, outline: Outline, tokens: Tokens) -> 
     own, other = parenthesis(outline.shape.index("(", name)), parenthesis(earlier)
     if _PARAMETERS.search(own) or other[1] in _LITERALS:
         return False
-    if own[1] in _LITERALS or outline.word(name).startswith("_"):
-        return True
-    # What stands alone before a function is a macro call: `list_of(int) sorted(Items);`
-    follows_type = outline.shape[earlier - 2] in "tnM*&A>G/~"
-    return follows_type and outline.shape[earlier - 1] != "M" and bool(_PARAMETERS.search(other))
+    is_marked = own[1] in _LITERALS or outline.word(name).startswith("_")
+    # What has no type before it may be a macro call: `list_of(int) sorted(Items);`
+    is_declarator = outline.shape[earlier - 2] in "tnM*&A>G/~" and bool(_PARAMETERS.search(other))
+    if outline.shape[earlier - 1] == "M":
+        return is_marked and is_declarator
+    return is_marked or is_declarator

@@ -31,7 +31,8 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DEFINITION = re.compile(
     rb"""\#[ \t]*define[ \t]+ (?P<name>\w+) (?:\([^()]*\))? [\s\\]+
         (?: (?P<loop> (?:for|while) \b .* (?:\)|\belse) )
-          | (?P<try> try ) | (?P<catch> catch \b .* ) )
+          | (?P<try> try ) | (?P<catch> catch \b .* )
+          | (?P<statements> .* [;{}] ) )
         \s* \Z""",
     re.VERBOSE | re.DOTALL,
 )
@@ -59,9 +60,8 @@ def recast_control_macros(declared: Declarations, scan: Scan) -> Tokens:
     for name, after in zip(names.tolist(), afters.tolist(), strict=True):
         if shape[name] == ord("y"):
             _recast_handlers(shape, name, partner, meaning)
-        elif (means := meaning(name)) == _TRY and _block_of(shape, name, partner):
+        elif (means := meaning(name)) == _TRY and _recast_handlers(shape, name, partner, meaning):
             shape[name] = ord("y")
-            _recast_handlers(shape, name, partner, meaning)
         elif means in (_LOOP, _LOOP_WITH_BLOCK) and _has_body(tokens, name, after, means):
             shape[name] = ord("l")
     return replace(tokens, shape=bytes(shape))
@@ -81,7 +81,7 @@ def _candidates(declared: Declarations) -> tuple[Ints, Ints]:
     openers = openers[tokens.at(openers - 1, NAMES + "y")]
     afters = np.where(tokens.at(openers, "("), partner[openers] + 1, openers)
     is_head = tokens.at(afters, _STATEMENT_STARTS)
-    is_head |= tokens.at(afters, ";") & tokens.at(afters + 1, "{")  # PG_TRY(); {
+    is_head |= tokens.at(afters, ";") & tokens.at(afters + 1, "{")
     names, afters = openers[is_head] - 1, afters[is_head]
 
     heads, _, braces, lasts = ints(declared.functions).reshape(-1, 4).T
@@ -108,19 +108,25 @@ def _block_of(shape: bytearray, keyword: int, partner: Ints) -> int:
     at = keyword + 1
     if shape[at] == ord("("):
         at = partner.item(at) + 1
-    at += shape.startswith(b";{", at)
+    at += shape.startswith(b"();{", keyword + 1)  # PG_TRY(); {
     return at if shape[at] == ord("{") else 0
 
 
 def _recast_handlers(
     shape: bytearray, keyword: int, partner: Ints, meaning: Callable[[int], str | None]
-) -> None:
-    """Follow a `try` from block to block. The last handler may have its block in the macro."""
+) -> bool:
+    """Follow a `try` from block to block, and tell whether it has any handler.
+
+    The last handler may have its block in the macro.
+    """
+    first = keyword
     while brace := _block_of(shape, keyword, partner):
-        keyword = partner.item(brace) + 1
-        if shape[keyword - 1] != ord("}"):
-            return
-        if shape[keyword] in NAMES.encode() and meaning(keyword) in (_CATCH, _FINALLY):
-            shape[keyword] = ord("h" if meaning(keyword) == _CATCH else "y")
-        elif shape[keyword] != ord("h"):
-            return
+        after = partner.item(brace) + 1
+        if shape[after - 1] != ord("}"):
+            break
+        if shape[after] in NAMES.encode() and (means := meaning(after)) in (_CATCH, _FINALLY):
+            shape[after] = ord("h" if means == _CATCH else "y")
+        elif shape[after] != ord("h"):
+            break
+        keyword = after
+    return keyword != first

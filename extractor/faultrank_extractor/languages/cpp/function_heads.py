@@ -18,7 +18,7 @@ _TAIL_WITH_UNKNOWN_WORDS = re.compile(rf"(?:[q&Af]|[nM](?:\(\))?)*{_ENDING}")
 _HAS_TYPE = re.compile(r"[tn*&Ad)](?<!M\(\))(?<!n\(\))[qsM]*\Z")
 _ANNOTATED_FIELD = re.compile(r"[tnM*&A]q?n(?:M\(\))*\Z")
 # The `lock(int n) const` before `__acquires(mutex)`.
-_EARLIER_CALL = re.compile(rf"[no]\(\)(?:[q&Afn]|{MACRO_CALL}|n\(\)){{0,9}}\Z")
+_EARLIER_CALL = re.compile(rf"[nMo]\(\)(?:[q&Afn]|{MACRO_CALL}|n\(\)){{0,9}}\Z")
 _OLD_STYLE = re.compile(r"(?P<name>[nM])\(\)(?:[sque]*[tnM])+[q*]*[n(][n,*()]*;")
 _PARENTHESISED = re.compile(r"(?!M\(\)\(\)\(\))[tnM*&A)]q?\(\)\(\)|[tn*]\(\)[;=]")
 

@@ -106,7 +106,7 @@ def _declare(head: Head, at: int, end: int, declarator: Declarator, context: Con
             context.skip_repeat(first, outline.token[last])
             return last + 1
         place = context.path, context.unit, has_body and not is_method
-        definition = Definition(first, outline.token[last], bodies=has_body)
+        definition = Definition(first, outline.token[last], members=1, bodies=has_body)
         context.alternatives.add(place, name_start, closing + 1, definition)
     if is_method and owner:
         (owner.public_methods if context.is_public else owner.other_methods).append(name)

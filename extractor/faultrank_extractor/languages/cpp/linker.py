@@ -85,6 +85,8 @@ class CppLinker(Linker):
         if isinstance(declared, Alias):
             where = self._holder(unit, declared.scope)
             alias = Node(where.qualify(declared.name), where, file, target=declared.target)
+            if alias.name == declared.target.removeprefix("::"):
+                return  # a module exports what it included: namespace io { using io::File; }
             alias.is_local = where.linked is None
             self._aliases.append((declared.name, where.add(declared.name, alias)))
             return

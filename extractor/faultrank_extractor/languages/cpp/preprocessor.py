@@ -198,7 +198,7 @@ class Preprocessor:
 
 _DEPTH_CHANGES = bytes(1 if b in b"([{" else 255 if b in b")]}" else 0 for b in range(256))
 # A statement's end, a label, or macro calls on their own.
-_WHOLE_ENDING = re.compile(rb"[;}](?:M(?:\([^;{}]*\))?)*\Z|[Pp]:\Z")
+_WHOLE_ENDING = re.compile(rb"[;}](?:M|[nM]\([^;{}]*\))*\Z|[Pp]:\Z")
 
 
 def _left_open(shape: bytes) -> list[int]:
