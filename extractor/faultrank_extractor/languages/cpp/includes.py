@@ -45,7 +45,7 @@ class Includes:
         return {basename(name) for name in written if "/" in name}
 
     @cached_property
-    def _includers(self) -> dict[int, set[int]]:
+    def includers(self) -> dict[int, set[int]]:
         includers = defaultdict(set)
         for file in self._files:
             for included in self.direct(file):
@@ -79,16 +79,13 @@ class Includes:
     def reaching(self, header: int) -> set[int]:
         """A header and the files that include it at any depth. Few are ever asked about."""
         if header not in self._reaching:
-            self.spread(self._reaching.setdefault(header, set()), [header])
+            reaching, waiting = {header}, [header]
+            while waiting:
+                new = self.includers[waiting.pop()] - reaching
+                reaching |= new
+                waiting += new
+            self._reaching[header] = reaching
         return self._reaching[header]
-
-    def spread(self, reached: set[int], headers: list[int]) -> None:
-        """Move the headers into a set, with all that includes them at any depth."""
-        reached.update(headers)
-        while headers:
-            new = self._includers[headers.pop()] - reached
-            reached |= new
-            headers += new
 
     def _find(self, file: int, written: str) -> int | None:
         if written not in self._fitting:

@@ -48,8 +48,9 @@ class Names:
         self._includes, self._macros, self._nearest = includes, macros, nearest
         self._source_files = source_files
         self._used_by_file: dict[int, list[Node]] = defaultdict(list)
-        # For each namespace that headers use: the files known to see one, and headers to add.
-        self._used_by_headers: dict[Node, tuple[set[int], list[int]]] = {}
+        # The namespaces that each file uses through its headers, as the keys of an ordered dict.
+        self._used_by_headers: dict[int, dict[Node, None]] = defaultdict(dict)
+        self._to_spread: list[tuple[int, Node]] = []  # headers' directives not yet in the above
         self._choices: dict[tuple[int, int, bool], tuple[Namesakes, bool]] = {}
         self._following: list[Node] = []
         self._followed: dict[Node, Node] = {}
@@ -73,7 +74,7 @@ class Names:
         if used := self.find(file, where, name):
             self._used_by_file[file].append(used)
             if file not in self._source_files:
-                self._used_by_headers.setdefault(used, (set(), []))[1].append(file)
+                self._to_spread.append((file, used))
 
     def find(self, file: int, where: Node, name: str) -> Node | None:
         path, is_whole = self.walk(file, where, name)
@@ -119,15 +120,20 @@ class Names:
     def _look_up(self, file: int, where: Node, name: str) -> Node | None:
         if found := self._first(file, self._tables_around(where), name):
             return found
-        for used in self._used_by_file.get(file, ()):
+        self._spread_directives()
+        for used in *self._used_by_file.get(file, ()), *self._used_by_headers.get(file, ()):
             if found := self.member(file, used, name):
                 return found
-        for used, (seeing, headers) in self._used_by_headers.items():
-            if found := self.member(file, used, name):
-                self._includes.spread(seeing, headers)
-                if file in seeing:
-                    return found
         return None
+
+    def _spread_directives(self) -> None:
+        """Hand each header's `using namespace` on to all that includes it."""
+        while self._to_spread:
+            file, used = self._to_spread.pop()
+            for includer in self._includes.includers[file]:
+                if used not in self._used_by_headers[includer]:
+                    self._used_by_headers[includer][used] = None
+                    self._to_spread.append((includer, used))
 
     def _first(self, file: int, tables: list[Members], name: str) -> Node | None:
         for members in tables:
