@@ -11,6 +11,7 @@ from faultrank_extractor.errors import InputError
 
 if TYPE_CHECKING:
     from faultrank_extractor.languages.linker import Linker
+    from faultrank_extractor.model.blocks import FunctionBlocks
 
 _LIZARD = "lizard"
 _NOT_FROM_LIZARD = (
@@ -54,6 +55,14 @@ class Language:
         """Each source's encoded facts. These never depend on the other sources."""
         encoded: list[bytes] = self._module("front_end").read_batch(dialect, sources)
         return encoded
+
+    def blocks(self, path: str, source: bytes) -> "list[FunctionBlocks]":
+        """Each function's control blocks. None from lizard, or from a file that cannot be read."""
+        if not self.has_classes:
+            return []
+        front_end = self._module("front_end").front_end(self.dialect(path))
+        found: list[FunctionBlocks] = front_end.read_blocks(source)
+        return found
 
     def decode(self, source: bytes) -> str:
         """A file's text, with the lines that its facts count."""

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
+from faultrank_extractor.model.blocks import FunctionBlocks
 from faultrank_extractor.model.facts import FileFacts, encode
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE, LimitError
 from faultrank_extractor.tokens.batch import Batch
+from faultrank_extractor.tokens.blocks import function_blocks
 from faultrank_extractor.tokens.comments import read_comments
 from faultrank_extractor.tokens.counting import measure
 from faultrank_extractor.tokens.structure import Structure
@@ -34,19 +36,27 @@ class FrontEnd:
         half = max(bisect_left(ends, ends[-1] / 2), 1)
         return self.read(sources[:half]) + self.read(sources[half:])
 
+    def read_blocks(self, source: bytes) -> list[FunctionBlocks]:
+        try:
+            return function_blocks(self._structure_of([source]))
+        except (LimitError, UnicodeError):
+            return []
+
     def _read_together(self, sources: list[bytes]) -> list[FileFacts]:
         if not sources:
             return []
+        structure = self._structure_of(sources)
+        measure(structure)
+        read_comments(structure)
+        return structure.tokens.batch.facts
+
+    def _structure_of(self, sources: list[bytes]) -> Structure:
         if max(map(len, sources)) > MAX_FILE_BYTES:
             raise LimitError(TOO_LARGE)
         texts = list(map(self._as_utf8, sources))
         if any(b"\0" in text for text in texts):
             raise UnicodeError(NOT_TEXT)
-        batch = Batch(texts)
-        structure = self.find_structure(batch)
-        measure(structure)
-        read_comments(structure)
-        return batch.facts
+        return self.find_structure(Batch(texts))
 
     def _as_utf8(self, source: bytes) -> bytes:
         try:

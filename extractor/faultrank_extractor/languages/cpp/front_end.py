@@ -60,4 +60,8 @@ def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None =
     )
 
 
-read_batch = FrontEnd(decode, find_structure).read_batch
+def front_end(dialect: str) -> FrontEnd:
+    return FrontEnd(decode, find_structure)
+
+
+read_batch = front_end("").read_batch

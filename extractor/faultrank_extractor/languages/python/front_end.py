@@ -73,6 +73,9 @@ def find_structure(batch: Batch, is_cython: bool = False) -> Structure:
     )
 
 
+def front_end(dialect: str) -> FrontEnd:
+    return FrontEnd(decode, partial(find_structure, is_cython=dialect == "cython"))
+
+
 def read_batch(dialect: str, sources: list[bytes]) -> list[bytes]:
-    front_end = FrontEnd(decode, partial(find_structure, is_cython=dialect == "cython"))
-    return front_end.read_batch(dialect, sources)
+    return front_end(dialect).read_batch(dialect, sources)
