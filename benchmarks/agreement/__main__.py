@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from benchmarks.agreement.clang_tidy_oracle import ask_clang_tidy
 from benchmarks.agreement.comparison import compare
+from benchmarks.agreement.complexipy_oracle import ask_complexipy
 from benchmarks.agreement.cython_oracle import ask_cython
 from benchmarks.agreement.engine import engine_rows, read_project
 from benchmarks.agreement.libclang.oracle import ask_libclang
@@ -20,6 +22,8 @@ ORACLES: dict[str, Oracle] = {
     "cython": ask_cython,
     "lizard": ask_lizard,
     "radon": ask_radon,
+    "clang-tidy": ask_clang_tidy,
+    "complexipy": ask_complexipy,
 }
 
 

@@ -12,7 +12,7 @@ from benchmarks.agreement.libclang.source import Source
 from benchmarks.agreement.oracle import Subject
 from faultrank_extractor.languages.clang import library, parsing
 from faultrank_extractor.languages.clang.compilers import Compilers
-from faultrank_extractor.languages.clang.database import load_database
+from faultrank_extractor.languages.clang.database import Command, load_database
 
 _READERS = ["bodies.py", "cursors.py", "declarations.py", "entities.py", "source.py"]
 
@@ -38,14 +38,18 @@ def parse(subject: Subject) -> Parsed:
     return pickle.loads(kept.read_bytes())
 
 
-def _parse(subject: Subject) -> Parsed:
+def sampled_commands(subject: Subject) -> list[Command]:
     commands = [
         command
         for command in load_database(subject.compile_commands)
         if os.path.relpath(command.file, subject.root) in subject.languages
     ]
     random.Random(0).shuffle(commands)
-    commands = commands[: subject.sample]
+    return commands[: subject.sample]
+
+
+def _parse(subject: Subject) -> Parsed:
+    commands = sampled_commands(subject)
     program, errors, compilers = Program(), [], Compilers(subject.root)
     for command in commands:
         # The engine reads what is asserted, so the compiler should too.

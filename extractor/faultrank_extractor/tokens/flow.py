@@ -38,7 +38,7 @@ class Flow:
     operators: Ints  # the logical ones, in order
     are_or: Ints  # of each of those: 1 or 0
     conditions: Ints  # likewise: a number that the operators of one condition share
-    jumps: Ints  # each `goto`, and the name of each function that calls itself
+    jumps: Ints  # each `goto`, and the name of each function in a cycle of calls
     wrappers: Ints  # units that only define a function and return, as decorators do
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from faultrank_extractor.languages.python.layout import Layout
-from faultrank_extractor.model.arrays import Bytes, Ints, distinct
-from faultrank_extractor.model.vocabulary import CALLED, MEMBER, symbols_of
+from faultrank_extractor.model.arrays import Bytes, Ints, are_among, find_among, ints
+from faultrank_extractor.model.cycles import on_cycles
+from faultrank_extractor.model.vocabulary import CALLED, MEMBER, SYMBOL_BITS, symbols_of
 from faultrank_extractor.tokens.expressions import Expressions
 from faultrank_extractor.tokens.flow import Clause, Clauses, Flow, clauses_of
 from faultrank_extractor.tokens.stream import STRING, Tokens
@@ -41,7 +42,7 @@ def find_flow(
         operators=operators,
         are_or=(tokens.symbol[operators] == _OR).astype(np.int64),
         conditions=parts.conditions(operators, partner, "|w"),
-        jumps=units.name[_recursive(tokens, units, unit_of, roles)],
+        jumps=units.name[on_cycles(*_calls(tokens, units, unit_of, roles))],
         wrappers=_wrappers(tokens, layout, units, unit_of),
     )
 
@@ -71,19 +72,32 @@ def _inline(
     ]
 
 
-def _recursive(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> Ints:
-    """The functions that call their own name, and the methods that call it on their receiver."""
+def _calls(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> tuple[Ints, Ints]:
+    """The calling and the called unit of each `f()` and `self.f()` that stays in its file."""
+    functions = np.flatnonzero(units.are_functions())
+    names = tokens.symbol[units.name[functions]]
+    keys = units.parent[functions] << SYMBOL_BITS | names
+    order = np.argsort(keys, kind="stable")
+
     calls = np.flatnonzero(roles & CALLED > 0)
-    calls = calls[tokens.symbol[calls] == tokens.symbol[units.name][unit_of[calls]]]
-    unit = unit_of[calls]
-    is_method = units.is_class[units.parent[unit]]
-    is_own = np.where(is_method, roles[calls] & MEMBER > 0, ~tokens.at(calls - 1, "."))
-    return distinct(unit[is_own & units.are_functions()[unit]])
+    calls = calls[(roles[calls] & MEMBER > 0) | ~tokens.at(calls - 1, ".")]
+    calls = calls[are_among(tokens.symbol[calls], names)]
+    callers, callees, scopes = [ints([])], [ints([])], unit_of[calls]
+    while len(calls):
+        is_sought = units.is_class[scopes] == (roles[calls] & MEMBER > 0)
+        wanted = np.where(is_sought, scopes << SYMBOL_BITS | tokens.symbol[calls], -1)
+        found, slots = find_among(wanted, keys[order])
+        callers.append(unit_of[calls[found]])
+        callees.append(functions[order[slots]])
+        climbs = (units.parent[scopes] != scopes) & ~(is_sought & units.is_class[scopes])
+        climbs[found] = False
+        calls, scopes = calls[climbs], units.parent[scopes[climbs]]
+    return np.concatenate(callers), np.concatenate(callees)
 
 
 def _wrappers(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> Ints:
     first = layout.statements
     work = first[(tokens.symbol[first] != _RETURN) & ~tokens.at(first, "@" + STRING)]
-    is_idle = np.bincount(unit_of[work], minlength=len(units)) == 0
+    is_idle = np.bincount(unit_of[work], minlength=len(units)) == 1  # its `def`
     has_one_inside = np.bincount(units.parent, minlength=len(units)) == 1
     return np.flatnonzero(is_idle & has_one_inside & units.are_functions())
