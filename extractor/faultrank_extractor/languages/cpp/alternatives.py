@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from faultrank_extractor.languages.cpp.preprocessor import Preprocessor
+from faultrank_extractor.languages.cpp.preprocessor import Preprocessor, Range
 from faultrank_extractor.languages.cpp.syntax import count_decisions
 from faultrank_extractor.tokens.stream import Tokens
 
@@ -41,11 +41,13 @@ class Alternatives:
         self._tokens, self._preprocessor = tokens, preprocessor
         self._versions: dict[Hashable, list[_Version]] = defaultdict(list)
 
+    def branch_of(self, token: int) -> Range | None:
+        return self._preprocessor.branch_at(self._tokens.start.item(token))
+
     def add(self, place: Hashable, first: int, last: int, definition: Definition) -> None:
         """Versions of one thing have the same place, and the same tokens from first to last."""
-        branch = self._preprocessor.branch_at(self._tokens.start.item(first))
-        if not branch:
-            return
+        branch = self.branch_of(first)
+        assert branch
         symbols = self._tokens.symbol[first : last + 1].tolist()
         for match in reversed([*_NOT_SIGNATURE.finditer(self._tokens.shape[first : last + 1])]):
             del symbols[match.start() : match.end()]

@@ -33,7 +33,7 @@ _LAMBDA_PARAMETERS = re.compile(
              [sa]* [{-] )                #     mutable {    or    -> int {""",
     re.VERBOSE,
 )
-_STEPS = symbols_of(["++", "--"])
+_ON_ADDRESSES = symbols_of(["==", "!=", "+", "-"])
 
 
 class Bodies:
@@ -66,9 +66,8 @@ class Bodies:
         is_unary = tokens.at(found - 1, "{([,=?:K*")
         is_cast = tokens.at(found - 1, ")") & tokens.at(found - 2, "*t")
         is_cast &= ~tokens.at(self._partner[found - 1] - 1, NAMES + "d>")  # but `sizeof(int) &&`
-        is_step = are_among(tokens.symbol[found - 1], _STEPS)
-        is_unary |= is_cast | tokens.at(found - 1, "+") & ~is_step
-        return tokens.at(found, "A") & is_unary
+        is_compared = are_among(tokens.symbol[found - 1], _ON_ADDRESSES)
+        return tokens.at(found, "A") & (is_unary | is_cast | is_compared)
 
     def _are_top_level(self, found: Ints) -> Flags:
         """In a variable's value, or in a lambda or a macro's argument outside any function."""

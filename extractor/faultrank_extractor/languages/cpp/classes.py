@@ -83,7 +83,7 @@ def _read_named_class(head: Head, at: int, end: int, name_at: int, context: Cont
         inner.add_alias(at + offset, "")
     members_before, bodies_before = found.members_and_bodies()
     found.walk(end + 1, closer, inner)
-    if context.alternatives.exist:
+    if context.alternatives.branch_of(token[name_at]):
         members, bodies = found.members_and_bodies()
         definition = Definition(
             first, token[last], members - members_before, bodies - bodies_before

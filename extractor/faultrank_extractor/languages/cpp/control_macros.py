@@ -76,9 +76,8 @@ def _meaning_by_name(name: str) -> str | None:
 def _candidates(declared: Declarations) -> tuple[Ints, Ints]:
     """Each `try`, and each name that may head a statement, with the token after its arguments."""
     tokens, partner = declared.tokens, declared.partner
-    openers = tokens.where("({")
-    openers = openers[tokens.at(openers - 2, _BEFORE_STATEMENT)]
-    openers = openers[tokens.at(openers - 1, NAMES + "y")]
+    begins_statement = tokens.are(_BEFORE_STATEMENT)[:-2] & tokens.are(NAMES + "y")[1:-1]
+    openers = np.flatnonzero(begins_statement & tokens.are("({")[2:]) + 2
     afters = np.where(tokens.at(openers, "("), partner[openers] + 1, openers)
     is_head = tokens.at(afters, _STATEMENT_STARTS)
     is_head |= tokens.at(afters, ";") & tokens.at(afters + 1, "{")

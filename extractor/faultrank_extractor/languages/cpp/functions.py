@@ -100,7 +100,7 @@ def _declare(head: Head, at: int, end: int, declarator: Declarator, context: Con
     is_qualified = head.qualifier and not owner
     name_start = outline.token[at + head.qualifier[0]] if is_qualified else name_token
     closing = found.partner.item(opening)
-    if context.alternatives.exist:
+    if context.alternatives.exist and context.alternatives.branch_of(name_start):
         first = context.first_token(head, at)
         if first in context.alternatives.outdone:
             context.skip_repeat(first, outline.token[last])

@@ -15,18 +15,15 @@ class Includes:
         self._files, self._nearest = files, nearest
         self._direct: dict[int, list[int]] = {}
         self._fitting: dict[str, list[int]] = {}  # by what an include says
+        self._by_ending: dict[str, dict[str, list[int]]] = {}  # by name first
         self._reaching: dict[int, set[int]] = {}
 
     @cached_property
-    def _by_ending(self) -> dict[str, list[int]]:
-        """`src/io/file.h` is under `file.h`, `io/file.h` and its whole path."""
-        by_ending = defaultdict(list)
+    def _by_name(self) -> dict[str, list[int]]:
+        by_name = defaultdict(list)
         for number, file in self._files.items():
-            ending = file.path
-            while ending:
-                by_ending[ending].append(number)
-                ending = ending.partition("/")[2]
-        return by_ending
+            by_name[file.path.rpartition("/")[2]].append(number)
+        return by_name
 
     @cached_property
     def _by_path(self) -> dict[str, int]:
@@ -55,12 +52,15 @@ class Includes:
     def direct(self, file: int) -> list[int]:
         if file not in self._direct:
             facts = self._files[file].facts
-            found = [self._find(file, written) for written in facts.imports]
-            self._direct[file] = [header for header in found if header is not None] + [
-                self._nearest(file, self._by_module[module])
-                for module in facts.imported_modules
-                if module in self._by_module
-            ]
+            found = self._direct[file] = []
+            for written in facts.imports:
+                if written not in self._fitting:
+                    self._fitting[written] = self._ending_as(written.replace("\\", "/"))
+                fitting = self._fitting[written]
+                found += fitting if len(fitting) < 2 else [self._choose(file, written, fitting)]
+            for module in facts.imported_modules:
+                if module in self._by_module:
+                    found.append(self._nearest(file, self._by_module[module]))
         return self._direct[file]
 
     def nearby(self, file: int, headers: Collection[int]) -> list[int]:
@@ -87,15 +87,24 @@ class Includes:
             self._reaching[header] = reaching
         return self._reaching[header]
 
-    def _find(self, file: int, written: str) -> int | None:
-        if written not in self._fitting:
-            ending = normpath("/" + written.replace("\\", "/")).lstrip("/")  # less any `../`
-            self._fitting[written] = self._by_ending.get(ending, [])
-        candidates = self._fitting[written]
-        if len(candidates) < 2:
-            return candidates[0] if candidates else None
+    def _ending_as(self, written: str) -> list[int]:
+        """`src/io/file.h` ends as `file.h`, `io/file.h` and `../io/file.h` do."""
+        folders, _, name = written.rpartition("/")
+        named = self._by_name.get(name, [])
+        if not (folders and named):
+            return named
+        if name not in self._by_ending:
+            self._by_ending[name] = defaultdict(list)
+            for file in named:
+                ending = self._files[file].path
+                while ending:
+                    self._by_ending[name][ending].append(file)
+                    ending = ending.partition("/")[2]
+        return self._by_ending[name][normpath(f"/{written}").lstrip("/")]
+
+    def _choose(self, file: int, written: str, fitting: list[int]) -> int:
         beside = normpath(join(dirname(self._files[file].path), written.replace("\\", "/")))
-        return self._by_path[beside] if beside in self._by_path else self._nearest(file, candidates)
+        return self._by_path[beside] if beside in self._by_path else self._nearest(file, fitting)
 
 
 class Namesakes:

@@ -72,7 +72,8 @@ class Preprocessor:
             tokens.batch.report(offset, f"unclosed {what}")
 
     def has_branches(self, start: int, stop: int) -> bool:
-        return bisect_right(self._changes, start) != bisect_right(self._changes, stop)
+        """Whether a stretch has several. One alone makes two changes: into it, and out again."""
+        return bisect_right(self._changes, stop) - bisect_right(self._changes, start) > 2
 
     def branch_at(self, offset: int) -> Range | None:
         """The innermost conditional branch around an offset. An include guard is none."""
