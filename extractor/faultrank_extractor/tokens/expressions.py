@@ -22,9 +22,15 @@ class Expressions:
     _by_level: Ints  # sorted `depth * _LEVEL + mark`
 
     @classmethod
-    def between(cls, tokens: Tokens, separators: str, fences: Ints) -> "Expressions":
-        """No expression reaches into a fence from the token before it. The first token is one."""
-        marks = tokens.where(OPENERS + CLOSERS + separators)
+    def between(
+        cls, tokens: Tokens, separators: str, fences: Ints, wanted: Flags | None = None
+    ) -> "Expressions":
+        """The `fences` are tokens that begin afresh, such as the first of each file.
+
+        It saves time to say which stretches from fence to fence are `wanted`.
+        """
+        is_mark = tokens.are(OPENERS + CLOSERS + separators)
+        marks = np.flatnonzero(is_mark if wanted is None else is_mark & wanted)
         opens, closes = tokens.at(marks, OPENERS), tokens.at(marks, CLOSERS)
         depth = np.zeros(len(marks) + 1, dtype=np.int64)
         np.cumsum(opens.view(np.int8) - closes.view(np.int8), out=depth[1:])

@@ -39,7 +39,7 @@ class Flow:
     are_or: Ints  # of each of those: 1 or 0
     conditions: Ints  # likewise: a number that the operators of one condition share
     jumps: Ints  # each `goto`, and the name of each function in a cycle of calls
-    wrappers: Ints  # units that only define a function and return, as decorators do
+    wrappers: Ints  # units that only define a function and return it, as decorators do
 
 
 def clauses_of(*groups: tuple[Clause | Ints, Ints, Ints, Ints]) -> Clauses:

@@ -1,15 +1,16 @@
 """The clauses, conditions and jumps of C++ code."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
-from faultrank_extractor.model.arrays import Flags, Ints, ints, lie_within
+from faultrank_extractor.model.arrays import Flags, Ints, are_among, ints, lie_within
 from faultrank_extractor.model.vocabulary import symbols_of
 from faultrank_extractor.tokens.expressions import Expressions
 from faultrank_extractor.tokens.flow import Clause, Clauses, Flow, clauses_of
-from faultrank_extractor.tokens.stream import EDGE, NAMES, STRING, Tokens
+from faultrank_extractor.tokens.stream import CAPITALS, EDGE, NAME, NAMES, STRING, Tokens
 
 _CLAUSE_OF = {
     "i": Clause.IF,
@@ -24,6 +25,9 @@ _CLAUSE_OF = {
 _GOES_ON = (b"iE", b"EiE", b"yh", b"hh", b"ol")
 # What may stand between a lambda's parameters and its body: `mutable noexcept(x) -> T<U> {`.
 _TO_LAMBDA_BODY = re.compile(rb"(?:[sM]|a(?:\([^;{}]{0,50}\))?){0,9}(?:[-R][^;{}=$]{1,99})?\{")
+# The `<A, B>` of `same<A, B>::value`, whose comma ends no expression.
+_TEMPLATE_ARGUMENTS = re.compile(rb"<[nMtqs/*&0]{1,20}+,[nMtqs/*&,0_<>G]{0,99}?[>G](?=[(/{A|)])")
+_LOWER_CASE_MACRO = re.compile(r"(?:\w+_)?assert|(?:un)?likely")
 _GOTO, _OR, _BARS = symbols_of(["goto", "or", "||"])
 
 
@@ -35,14 +39,17 @@ def find_flow(declared: Declarations, decisions: Ints) -> Flow:
         found = tokens.where(kinds)
         return found[~lie_within(found, *sorted_pairs(declared.repeats))]
 
-    parts = Expressions.between(tokens, ";,?:=", tokens.where(EDGE))
+    shape = _TEMPLATE_ARGUMENTS.sub(lambda found: found[0].replace(b",", b"+"), tokens.shape)
+    parts = Expressions.between(replace(tokens, shape=shape), ";,?:=", tokens.where(EDGE))
     whole = parts.across("?:=")
-    ternaries = decisions[tokens.at(decisions, "?")]
-    operators = decisions[tokens.at(decisions, "A|")]
+    statements = whole.across(",")
+    signs = decisions[tokens.at(decisions, "?A|")]
+    signs = signs[~_are_given_to_macros(tokens, signs, statements)]
+    ternaries, operators = signs[tokens.at(signs, "?")], signs[tokens.at(signs, "A|")]
     symbols, words = tokens.symbol[operators], counted("K")
     return Flow(
         clauses=clauses_of(
-            _statements(tokens, partner, counted("".join(_CLAUSE_OF)), whole.across(",")),
+            _statements(tokens, partner, counted("".join(_CLAUSE_OF)), statements),
             (Clause.TERNARY, ternaries, ternaries, whole.end_of(ternaries)),
             (Clause.LAMBDA, *_lambdas(tokens, partner)),
         ),
@@ -52,6 +59,21 @@ def find_flow(declared: Declarations, decisions: Ints) -> Flow:
         jumps=words[tokens.symbol[words] == _GOTO],
         wrappers=ints([]),
     )
+
+
+def _are_given_to_macros(tokens: Tokens, signs: Ints, statements: Expressions) -> Flags:
+    """Which operators stand in a macro's arguments, and not in a block there."""
+    are_given = np.zeros(len(signs), dtype=np.bool_)
+    climbing, inner = np.arange(len(signs)), signs
+    while len(climbing):
+        opener = statements.around(inner)[0]
+        is_inside = tokens.at(opener, "(")
+        climbing, inner = climbing[is_inside], opener[is_inside]
+        is_macro = tokens.at(inner - 1, CAPITALS)
+        for call in np.flatnonzero(tokens.at(inner - 1, NAME)).tolist():
+            is_macro[call] = bool(_LOWER_CASE_MACRO.fullmatch(tokens.word(inner[call] - 1)))
+        are_given[climbing[is_macro & ~tokens.at(inner - 2, "./-")]] = True
+    return are_given
 
 
 def _statements(tokens: Tokens, partner: Ints, keywords: Ints, statements: Expressions) -> Clauses:
@@ -76,8 +98,7 @@ def _statements(tokens: Tokens, partner: Ints, keywords: Ints, statements: Expre
 
     kinds = [tokens.at(first, kind) for kind in _CLAUSE_OF]
     kind = np.select(kinds, list(_CLAUSE_OF.values()))
-    after_do = np.searchsorted(first, last[tokens.at(first, "o")] + 1).clip(max=len(first) - 1)
-    kind[after_do[tokens.at(first[after_do], "l") & tokens.at(body[after_do], ";")]] = Clause.TAIL
+    kind[are_among(first, last[tokens.at(first, "o")] + 1) & tokens.at(first, "l")] = Clause.TAIL
     return Clauses(kind, first, body - 1, last)
 
 
@@ -100,7 +121,7 @@ def _lambdas(tokens: Tokens, partner: Ints) -> tuple[Ints, Ints, Ints]:
     """The `[`, `{` and `}` of each."""
     captures = tokens.where("[")
     captures = captures[~tokens.at(captures - 1, NAMES + STRING + "]tOX")]
-    captures = captures[tokens.at(partner[captures] + 1, "({<s-")]
+    captures = captures[tokens.at(partner[captures] + 1, "({<s-") & ~tokens.at(captures + 1, "[")]
     found = []
     for capture in captures.tolist():
         at = partner.item(capture) + 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultrank_extractor.languages.python.layout import Layout
-from faultrank_extractor.model.arrays import Bytes, Ints, are_among, find_among, ints
+from faultrank_extractor.model.arrays import Bytes, Ints, are_among, covered, find_among, ints
 from faultrank_extractor.model.cycles import on_cycles
 from faultrank_extractor.model.vocabulary import CALLED, MEMBER, SYMBOL_BITS, symbols_of
 from faultrank_extractor.tokens.expressions import Expressions
@@ -35,7 +35,9 @@ def find_flow(
     roles: Bytes,
 ) -> Flow:
     fences = np.append(0, np.flatnonzero(layout.starts_statement))
-    parts = Expressions.between(tokens, ",:=ifb", fences)
+    asking = layout.statement_of(tokens.where("|bL"))
+    wanted = covered(layout.statements[asking], layout.statement_lasts[asking] + 1, len(tokens))
+    parts = Expressions.between(tokens, ",:=ifb", fences, wanted)
     operators = tokens.where("|")
     return Flow(
         clauses=clauses_of(_statements(tokens, layout, *blocks), *_inline(tokens, layout, parts)),
@@ -78,17 +80,18 @@ def _calls(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> tuple[I
     names = tokens.symbol[units.name[functions]]
     keys = units.parent[functions] << SYMBOL_BITS | names
     order = np.argsort(keys, kind="stable")
+    keys, functions = keys[order], functions[order]
 
     calls = np.flatnonzero(roles & CALLED > 0)
-    calls = calls[(roles[calls] & MEMBER > 0) | ~tokens.at(calls - 1, ".")]
     calls = calls[are_among(tokens.symbol[calls], names)]
+    calls = calls[(roles[calls] & MEMBER > 0) | ~tokens.at(calls - 1, ".")]
     callers, callees, scopes = [ints([])], [ints([])], unit_of[calls]
     while len(calls):
         is_sought = units.is_class[scopes] == (roles[calls] & MEMBER > 0)
         wanted = np.where(is_sought, scopes << SYMBOL_BITS | tokens.symbol[calls], -1)
-        found, slots = find_among(wanted, keys[order])
+        found, slots = find_among(wanted, keys)
         callers.append(unit_of[calls[found]])
-        callees.append(functions[order[slots]])
+        callees.append(functions[slots])
         climbs = (units.parent[scopes] != scopes) & ~(is_sought & units.is_class[scopes])
         climbs[found] = False
         calls, scopes = calls[climbs], units.parent[scopes[climbs]]
@@ -97,7 +100,8 @@ def _calls(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> tuple[I
 
 def _wrappers(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> Ints:
     first = layout.statements
-    work = first[(tokens.symbol[first] != _RETURN) & ~tokens.at(first, "@" + STRING)]
+    returns_name = (tokens.symbol[first] == _RETURN) & (layout.statement_lasts == first + 1)
+    work = first[~returns_name & ~tokens.at(first, "@" + STRING)]
     is_idle = np.bincount(unit_of[work], minlength=len(units)) == 1  # its `def`
     has_one_inside = np.bincount(units.parent, minlength=len(units)) == 1
     return np.flatnonzero(is_idle & has_one_inside & units.are_functions())
