@@ -26,7 +26,7 @@ def ranked(checkout: Path, commit: str) -> pd.DataFrame:
     """What `faultrank rank` gives, and each class's place in the order of `--budget`."""
     with Workspace(checkout, {"level": "class"}, commit) as workspace:
         ranking = rank_project(workspace.now())
-    columns = ranking.columns(review_order(ranking, workspace.settings).tolist())
+    columns = ranking.columns(review_order(ranking).tolist())
     return pd.DataFrame(columns).reset_index(names="review_place")
 
 

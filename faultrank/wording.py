@@ -4,12 +4,17 @@ from datetime import UTC, datetime
 
 
 def plural(noun: str) -> str:
-    return noun + ("es" if noun.endswith(("s", "ch")) else "s")
+    return noun + ("es" if noun.endswith(("s", "ch", "x")) else "s")
 
 
 def counted(count: int, noun: str) -> str:
     """`1 class`, `1,200 classes`."""
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100%, which no estimate can be."""
+    return "under 1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
 
 
 def listed(items: list[str], limit: int) -> str:

@@ -134,7 +134,7 @@ def backtest(
 
     The option `fixes` is "commits", "notes", or a file that lists them.
     """
-    only(options, *_FIXES, *FIX_RULE, "history", "cutoff")
+    only(options, *_FIXES, *FIX_RULE, "history", "cutoff", "level")
     with Workspace(path, options, in_history=True) as workspace:
         result = backtesting.backtest(workspace, ReleaseChoice(tags, last, pre_releases))
     result.notices.extend(workspace.outages)

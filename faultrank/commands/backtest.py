@@ -50,6 +50,7 @@ from faultrank_extractor import ReleaseChoice
     callback=check_output,
     help="Write the labelled classes here, for `evaluate` and `rank --train`.",
 )
+@shared.level_option
 @shared.history_option
 @output_options()
 @shared.reading_options

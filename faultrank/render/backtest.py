@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from faultrank.features.backtest.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
 from faultrank.output.terminal import align_under_heading, dim, heading, safe
-from faultrank.wording import counted
+from faultrank.wording import counted, plural
 
 
 def backtest_lines(backtest: Backtest) -> Iterator[str]:
@@ -14,11 +14,12 @@ def backtest_lines(backtest: Backtest) -> Iterator[str]:
         f"against the fixes in {backtest.source}"
     )
     yield ""
-    columns = ("release", "fixes until", "classes", "fixed", "in top 20", "by size", "at random")
+    rows_are = plural(backtest.level)
+    columns = ("release", "fixes until", rows_are, "fixed", "in top 20", "by size", "at random")
     yield from _table([columns, *map(_release_row, backtest.releases)], text_columns=2)
     if len(backtest.scored) < len(backtest.releases):
         fewest = FEWEST_FIXED_IN_A_RELEASE
-        yield dim(f"- not scored: it takes {fewest} fixed classes, and one that was not fixed")
+        yield dim(f"- not scored: it takes {fewest} fixed {rows_are}, and one that was not fixed")
     if backtest.means:
         yield ""
         measures = ("order", "hits in top 10", "hits in top 20", "AUC", "fixes in top 10%")

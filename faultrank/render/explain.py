@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from faultrank.features.explain import Explanation, Neighbour
 from faultrank.output.terminal import LINE_WIDTH, align, heading, number, safe
 from faultrank.wording import counted, day, listed
-from faultrank.workspace.history import YEARS_READ
+from faultrank_extractor import YEARS_READ
 
 _MOST_LINES = 8
 _MOST_NAMES = 12

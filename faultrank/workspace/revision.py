@@ -2,19 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from faultrank.wording import counted, listed
-from faultrank.workspace.history import History
 from faultrank.workspace.notices import Notice, Summary, describe_left_out, unread
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import (
     Extraction,
     Flags,
+    History,
     InputError,
+    Journal,
     Kind,
     Snapshot,
     have_classes,
     language_of,
+    read_history,
 )
 
 
@@ -23,8 +26,13 @@ class Revision(Extraction):
     snapshot: Snapshot
     settings: Settings
     label: str  # what messages call it
-    history: History | None
+    journal: Journal | None  # None without history
     remarks: list[Notice]  # on its history, and on the engine that read it
+
+    @cached_property
+    def history(self) -> History | None:
+        """Read on first use, which must come while the workspace is open."""
+        return read_history(self.project, self.journal) if self.journal else None
 
     @property
     def notices(self) -> list[Notice]:

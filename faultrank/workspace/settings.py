@@ -56,10 +56,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return self.level or ("function" if not have_classes(self.language) else None)
 
     @property
-    def uses_history(self) -> bool:
-        return self.history and self.predictor == "consensus"
-
-    @property
     def files_named(self) -> list[str]:
         database = self.compile_commands
         named = self.train, self.fixes, database, database and f"{database}/compile_commands.json"

@@ -1,7 +1,7 @@
 """The one place where a project is opened. Every feature starts from here."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,6 @@ import faultrank_extractor as extractor
 from faultrank.output.files import will_read
 from faultrank.output.progress import progress_bar
 from faultrank.wording import counted
-from faultrank.workspace.history import HistoryReader
 from faultrank.workspace.notices import OBJECTS_MISSING, Notice, Outage, unread
 from faultrank.workspace.revision import NothingRead, Revision
 from faultrank.workspace.settings import Settings, load_settings
@@ -22,8 +21,10 @@ from faultrank_extractor import (
     Delta,
     Found,
     InputError,
+    Journal,
     Paths,
     Pool,
+    Project,
     Reader,
     ReleaseChoice,
     Repository,
@@ -161,21 +162,35 @@ class Workspace:
     def read(
         self, snapshot: Snapshot, label: str, settings: Settings, history: bool = True
     ) -> Revision:
-        log_reader = HistoryReader(snapshot, self.reader.cache, settings.language)
-        with log_reader if history and settings.uses_history else nullcontext() as log:
-            read = extractor.extract(snapshot, settings.rules, self.reader)
-            if not any(self.location.shows(file.path) for file in read.project.files):
-                raise NothingRead(snapshot, read, settings)
-            past = log.result() if log else None
-        remarks = [Notice(log.note)] if log and log.note else []
+        read = extractor.extract(snapshot, settings.rules, self.reader)
+        if not any(self.location.shows(file.path) for file in read.project.files):
+            raise NothingRead(snapshot, read, settings)
+        is_wanted, obstacle = history and settings.history, _obstacle_to_history(snapshot)
+        journal = self.journal(read.project, settings) if is_wanted and not obstacle else None
+        remarks = [Notice(f"Ranked without history: {obstacle}.")] if is_wanted and obstacle else []
         return Revision(
             **vars(read),
             snapshot=snapshot,
             settings=settings,
             label=label,
-            history=past,
+            journal=journal,
             remarks=remarks,
         )
+
+    def journal(self, project: Project, settings: Settings) -> Journal:
+        """It follows the project's files, and source that is gone: code may have come from it."""
+        assert project.snapshot
+        known: dict[str, str | None] = {
+            extractor.row_path(e.path): None for e in project.snapshot.entries
+        }
+        known |= {file.path: file.language for file in project.files}
+
+        def language_of(path: str) -> str | None:
+            language = known[path] if path in known else extractor.language_of(path)
+            return language if language in settings.language else None
+
+        pool = Pool(1) if settings.scheduler else self.reader.pool  # a cluster lacks the repository
+        return Journal(self.repository, self.reader.cache, pool, language_of)
 
     def _made_exact(self, revision: Revision, database: Path) -> Revision:
         snapshot = revision.snapshot
@@ -199,3 +214,12 @@ class Workspace:
 
     def _note_outage(self, problem: str) -> None:
         self.outages += [Outage(problem)] if problem else []
+
+
+def _obstacle_to_history(snapshot: Snapshot) -> str:
+    repository = snapshot.location.repository
+    if repository is None:
+        return "this folder is not kept in git"
+    if snapshot.commit is None:
+        return "the repository has no commits yet"
+    return "the clone is shallow (`git fetch --unshallow`)" * repository.is_shallow

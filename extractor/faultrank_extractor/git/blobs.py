@@ -56,7 +56,7 @@ def read_blobs(repository: Repository, blob_ids: Iterable[str]) -> Iterator[Cont
                     break
         # Git died, as it does at a damaged object and at each one that a partial clone lacks.
         if waiting and present is None:
-            present = _stored_objects(repository)
+            present = stored_objects(repository)
 
 
 def _next_reply(replies: IO[bytes]) -> Content | None:
@@ -73,6 +73,6 @@ def _next_reply(replies: IO[bytes]) -> Content | None:
     return content if replies.read(1) else None
 
 
-def _stored_objects(repository: Repository) -> set[str]:
+def stored_objects(repository: Repository) -> set[str]:
     listing = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
     return set(repository.run("cat-file", *listing).decode().split())

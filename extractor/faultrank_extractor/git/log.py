@@ -1,23 +1,45 @@
-"""Commits: their messages, and the files that each changed."""
+"""Commits: how they descend from each other, what they say, and which files they changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from faultrank_extractor.git.process import as_lines, decode_text
+from faultrank_extractor.git.process import GitError, as_lines, decode_text
 from faultrank_extractor.git.repository import Repository
+from faultrank_extractor.git.trees import Entry, is_regular_file
 
 # Each of these overrides something that git's configuration could change.
 _PLAIN = ("-z", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-color")
-_FILES = ("--name-status", "--root", "-l1000", "--no-relative", "--no-ext-diff", "--no-textconv")
-_SHORTEST_COMMIT_ID = 40
+_RECORD = "--format=%x01%H%x00%ct%x00%at%x00%an%x00%ae%x00%s"
 
 
-class Commit(msgspec.Struct, frozen=True, gc=False):
+class Commit(msgspec.Struct, frozen=True, gc=False, array_like=True):
     id: str
-    time: int  # seconds since 1970
+    time: int  # of committing, in seconds since 1970
+    author_time: int
+    author: str  # as recorded; see `Repository.mailmapped`
+    email: str
     subject: str
+
+
+class FileChange(NamedTuple):
+    """Either side is None where there is no regular file."""
+
+    old: Entry | None
+    new: Entry | None
+
+
+class CommitRecord(msgspec.Struct, frozen=True, gc=False, array_like=True):
+    commit: Commit
+    # For a merge, the files that differ from every parent: one change from each parent that has it.
+    changes: list[FileChange]
+    is_merge: bool
+
+
+class Node(NamedTuple):
+    time: int
+    parents: list[str]
 
 
 class Message(NamedTuple):
@@ -27,10 +49,11 @@ class Message(NamedTuple):
     body: str
 
 
-class FileChange(NamedTuple):
-    status: str  # git's letter
-    old_path: str
-    path: str
+def ancestry(repository: Repository, revisions: Iterable[str], *options: str) -> dict[str, Node]:
+    """All that the revisions reach. Git's own date limits would stop at one wrong date."""
+    query = ("rev-list", "--timestamp", "--parents", *options, "--stdin")
+    lines = map(str.split, repository.run(*query, stdin=as_lines(revisions)).decode().splitlines())
+    return {line[1]: Node(int(line[0]), line[2:]) for line in lines}
 
 
 def messages(repository: Repository, commits: Sequence[str]) -> Iterator[Message]:
@@ -40,19 +63,37 @@ def messages(repository: Repository, commits: Sequence[str]) -> Iterator[Message
         yield from map(Message._make, zip(*[iter(fields)] * 4, strict=True))
 
 
-def file_log_query(repository: Repository, commit: str, since: int, renames: str) -> list[str]:
-    """Run away from the files: today's attributes must not decide what was a rename in the past."""
+def read_commits(repository: Repository, commits: list[str], merges: bool) -> list[CommitRecord]:
+    """Either all of them are merges, or none. Only those of a merge have their renames found."""
+    # Away from the files, so that today's attributes do not decide what was a rename in the past.
     away = ("-C", str(repository.git_folder), "--git-dir=.", "--work-tree=.")
-    walk = ("--date-order", "--no-merges", f"--max-age={max(since, 0)}", commit, "--")
-    return [*away, "log", *_PLAIN, "--format=%H%x00%ct%x00%s", *_FILES, renames, *walk]
+    query = (*away, "diff-tree", "--stdin", "--always", "--root", "-r", "--raw", *_PLAIN, _RECORD)
+    options = ("-c", "--combined-all-paths", "-M", "-l1000") if merges else ("--no-renames",)
+    try:
+        output = repository.run(*query, *options, stdin=as_lines(commits))
+    except GitError:  # to find a rename with edits takes blobs, which a partial clone lacks
+        output = repository.run(
+            *query, *options, "-M100%" * merges or "-r", stdin=as_lines(commits)
+        )
+    fields = iter(decode_text(output).split("\0")[:-1])
+    records = []
+    for field in fields:
+        if (field := field.lstrip()).startswith("\x01"):
+            time, author_time, *texts = (next(fields) for _ in range(5))
+            commit = Commit(field[1:], int(time or 0), int(author_time or 0), *texts)
+            records.append(CommitRecord(commit, [], merges))
+        elif field:
+            records[-1].changes.extend(_changes(field, fields))
+    return records
 
 
-def read_file_log(log: bytes) -> Iterator[tuple[Commit, list[FileChange]]]:
-    fields = iter(decode_text(log).split("\0")[:-1])
-    field = next(fields, None)
-    while field is not None:
-        commit, changes = Commit(field, int(next(fields) or 0), next(fields)), []
-        while (field := next(fields, None)) is not None and len(field) < _SHORTEST_COMMIT_ID:
-            status, path = field.lstrip()[0], next(fields)
-            changes.append(FileChange(status, path, next(fields) if status == "R" else path))
-        yield commit, changes
+def _changes(head: str, fields: Iterator[str]) -> list[FileChange]:
+    """`head` has a colon for each parent, then their modes and ours, their blobs and ours."""
+    words = head.lstrip(":").split()
+    sides = len(words) // 2
+    paths = [next(fields) for _ in range(sides)] if sides > 2 else [next(fields)] * 2
+    *olds, new = (
+        Entry(path, blob) if is_regular_file(mode) else None
+        for path, mode, blob in zip(paths, words, words[sides:], strict=False)
+    )
+    return [FileChange(old, new) for old in olds if old or (new and sides == 2)]

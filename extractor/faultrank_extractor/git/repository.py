@@ -1,7 +1,9 @@
 """A repository, and the short questions that can be asked of it."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from faultrank_extractor.errors import InputError
@@ -101,6 +103,24 @@ class Repository(Git):
     def git_path(self, name: str) -> Path:
         """Where git keeps one of its own files or folders, such as `hooks`."""
         return self.root / decode_path(self.run("rev-parse", "--git-path", name)[:-1])
+
+    @cached_property
+    def objects_folder(self) -> Path:
+        return self.git_path("objects")
+
+    def rewrites(self) -> str:
+        """A digest of all that makes a commit read otherwise than its id says."""
+        grafts = self.git_path("info/grafts")
+        digest = hashlib.sha256(self.run("for-each-ref", "refs/replace"))
+        digest.update(grafts.read_bytes() if grafts.is_file() else b"")
+        return digest.hexdigest()[:8]
+
+    def mailmapped(self, people: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Each name and address as `.mailmap` would have them."""
+        contacts = as_lines(f"{name} <{email}>" for name, email in people)
+        lines = decode_text(self.run("check-mailmap", "--stdin", stdin=contacts)).split("\n")[:-1]
+        parts = (line.rpartition("<") for line in lines)
+        return [(name.strip(), email.removesuffix(">")) for name, _, email in parts]
 
     def remote_urls(self) -> Iterator[str]:
         """`origin` first; each as written, and then as `insteadOf` rewrites it."""

@@ -1,5 +1,6 @@
 """One record for each language: how its files are named, read and linked."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +13,7 @@ from faultrank_extractor.errors import InputError
 if TYPE_CHECKING:
     from faultrank_extractor.languages.linker import Linker
     from faultrank_extractor.model.blocks import FunctionBlocks
+    from faultrank_extractor.tokens.batch import Batch
 
 _LIZARD = "lizard"
 _NOT_FROM_LIZARD = (
@@ -27,6 +29,7 @@ class Language:
     comment: str = "// {}"
     spellings: tuple[str, ...] = ()  # what users call it, besides its name and its extensions
     package: str = _LIZARD  # beside this module; it has a `front_end` and a `linker`
+    is_indented: bool = False  # its blocks have no closing line
     blind_to: tuple[str, ...] = ()  # metrics that lizard gives as 0, whatever the code
 
     @property
@@ -69,6 +72,16 @@ class Language:
         text: str = self._module("front_end").decode(source)
         return text
 
+    def comment_spans(self, batch: "Batch") -> list[tuple[int, int]]:
+        """By our scanner for this kind of comment or, without one, the lines that are comments."""
+        opener = self.comment.split()[0]
+        if package := {"//": "cpp", "#": "python"}.get(opener):
+            scanner = import_module(f"{__package__}.{package}.scanner")
+            spans: list[tuple[int, int]] = scanner.comment_spans(batch)
+            return spans
+        whole_lines = re.finditer(rb"\n[ \t]*%s.*" % re.escape(opener.encode()), batch.text)
+        return [line.span() for line in whole_lines]
+
     @property
     def linker(self) -> "type[Linker]":
         linker: type[Linker] = self._module("linker").LINKER
@@ -86,7 +99,14 @@ _CPP = (
 _CYTHON = "pyx pxd pxi"
 _LANGUAGES = (
     Language("cpp", _CPP, package="cpp"),
-    Language("python", f"py pyw {_CYTHON}", "# {}", ("python3", "cython"), package="python"),
+    Language(
+        "python",
+        f"py pyw {_CYTHON}",
+        "# {}",
+        ("python3", "cython"),
+        package="python",
+        is_indented=True,
+    ),
     Language("java", "java"),
     Language("csharp", "cs", spellings=("c#",)),
     Language("javascript", "js cjs mjs jsx", spellings=("node",)),
@@ -98,7 +118,7 @@ _LANGUAGES = (
     Language("erlang", "erl hrl escript", "% {}"),
     Language("fortran", "f f70 f90 f95 f03 f08 for ftn fpp", "! {}"),
     Language("fsharp", "fs fsx", spellings=("f#",)),
-    Language("gdscript", "gd", "# {}"),
+    Language("gdscript", "gd", "# {}", is_indented=True),
     Language("groovy", "groovy gvy gy gsh"),
     Language("kotlin", "kt kts"),
     Language("lua", "lua", "-- {}"),

@@ -41,22 +41,20 @@ class Identities(NamedTuple):
 
 def identify(project: Project, level: str) -> Identities:
     units = project.units
-    parameters = None
+    parameters, row_of_unit = None, project.row_of_unit(level)
     if level == "class":
         classes = project.members.classes
-        row_of_unit, names = project.members.row, [linked.name for linked in classes]
+        names = [linked.name for linked in classes]
         files = units.file[ints([linked.unit for linked in classes])]
         local_names = [_last_parts(name, 1) for name in names]
     elif level == "function":
         table = project.table(level)
         names, parameters = table["name"].tolist(), table["parameters"].tolist()
-        row_of_unit = np.full(len(units), -1)
-        row_of_unit[units.function_units] = np.arange(len(names))
         files = units.file[units.function_units]
         methods = set(project.members.methods.tolist())
         local_names = [_last_parts(name, 1 + (row in methods)) for row, name in enumerate(names)]
     else:
-        row_of_unit, names = units.file, [file.path for file in project.files]
+        names = [file.path for file in project.files]
         files = np.arange(len(names))
         local_names = [name.rpartition("/")[2] for name in names]
     inside = row_of_unit >= 0

@@ -36,6 +36,14 @@ class Count(IntEnum):
     COGNITIVE = 16  # a function's includes those in it; unit 0's is of the code in no function
 
 
+class Line(IntEnum):
+    """The values of `FileFacts.lines`."""
+
+    NO_CODE = 0
+    CODE = 1
+    DOCSTRING = 2
+
+
 class Cause(IntEnum):
     """Why a file was not read in full."""
 
@@ -121,6 +129,7 @@ class FileFacts(Record):
     is_generated: bool = False  # its opening comment says so
     problem: str = ""  # why it was not read in full; without counts, it was not read at all
     cause: Cause = Cause.CONTENT
+    lines: bytes = b""  # a `Line` for each; empty if the front end cannot tell
     engine: str = "tokens"
     exports: list[str] | None = None  # Python's `__all__`, if it is a plain list
     module: str = ""  # the C++ module or `module:partition` by which others import the file

@@ -100,6 +100,14 @@ class Project(LinkedProject):
             around = inner[(first <= ignore.line) & (ignore.line <= last)]
             yield from (below[:1] if len(below) else around[-1:]).tolist()
 
+    def row_of_unit(self, level: str) -> Ints:
+        """The row that each unit is a part of, or -1."""
+        if level != "function":
+            return self.members.row if level == "class" else self.units.file
+        rows = np.full(len(self.units), -1)
+        rows[self.units.function_units] = np.arange(len(self.units.functions))
+        return rows
+
     def spans(self, level: str) -> Spans:
         if level == "class":
             rows, units = self.members.part_rows, self.members.part_units

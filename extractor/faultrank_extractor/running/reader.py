@@ -106,6 +106,7 @@ class _Job(Generic[Facts]):
                 for entry, content in some.items()
                 if not entry.blob_id and isinstance(content, bytes)
             }
+            self._snapshot.hashed |= hashed
             self._take_cached(hashed)
             for entry, content in some.items():
                 if isinstance(content, Unreadable):

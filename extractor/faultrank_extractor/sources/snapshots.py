@@ -19,6 +19,11 @@ class Snapshot:
     commit: str | None = None  # where its history ends
     is_on_disk: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # folders that could not be listed
+    hashed: dict[Entry, str] = field(default_factory=dict)  # by the reader
+
+    def blob_ids(self) -> dict[Entry, str]:
+        """Of the stored files, and of those on disk that have been read."""
+        return {entry: entry.blob_id for entry in self.entries if entry.blob_id} | self.hashed
 
     def read(self, entries: Sequence[Entry]) -> Iterator[Content]:
         """The content of each entry, in order."""

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from faultrank_extractor.model.arrays import Flags, Ints, inherit, largest_by, run_starts, total_by
-from faultrank_extractor.model.facts import Count
+from faultrank_extractor.model.facts import Count, Line
 from faultrank_extractor.model.vocabulary import (
     ENTRY_BITS,
     ENTRY_MASK,
@@ -38,6 +38,19 @@ def measure(structure: Structure) -> None:
         facts.counts = rows[top:end].tobytes()
         facts.vocabulary = entries[entries_before[top] : entries_before[end]].tobytes()
     _list_references(structure)
+    _classify_lines(structure)
+
+
+def _classify_lines(structure: Structure) -> None:
+    tokens, batch, comments = structure.tokens, structure.tokens.batch, structure.comments
+    kinds = batch.lines_touched(tokens.start[comments], tokens.end[comments]) * np.uint8(
+        Line.DOCSTRING
+    )
+    kinds[structure.code_lines] = Line.CODE
+    lines = kinds.tobytes()
+    firsts, stops = (batch.line_of(offsets).tolist() for offsets in (batch.starts, batch.stops))
+    for facts, first, stop in zip(batch.facts, firsts, stops, strict=True):
+        facts.lines = lines[first:stop]
 
 
 def _deepest_nesting(structure: Structure) -> Ints:

@@ -27,8 +27,8 @@ class FixSource(ABC):
     def name(self) -> str: ...
 
     @abstractmethod
-    def count(self, past: Revision, window: Window) -> Counter[int]:
-        """The fixes within the window, by row of the release's class table."""
+    def count(self, past: Revision, level: str, window: Window) -> Counter[int]:
+        """The fixes within the window, by row of the release's table of that level."""
 
     def window(self, release: Release) -> Window:
         return window_of_days(release, self.settings.fix_days, self._newest_time)

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from faultrank.features.backtest.fix_list import ListedFix, read_fix_list
 from faultrank.features.backtest.from_commits import CommitFixes
-from faultrank.features.backtest.names import ClassIndex, split_name
+from faultrank.features.backtest.names import RowIndex, split_name
 from faultrank.features.backtest.windows import Window
 from faultrank.wording import counted, listed
-from faultrank.workspace.history import DAY_SECONDS
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
-from faultrank_extractor import InputError, Release, diffs_of_commits, parse_tag
+from faultrank_extractor import DAY_SECONDS, InputError, Release, ancestry, parse_tag
 
 
 class ListedFixes(CommitFixes):
@@ -31,12 +30,18 @@ class ListedFixes(CommitFixes):
         named = set(self._releases_named.values())
         return [release for release in self.releases if release in named] or super().candidates()
 
-    def count(self, past: Revision, window: Window) -> Counter[int]:
+    def count(self, past: Revision, level: str, window: Window) -> Counter[int]:
         days = super().window(window.release)
-        commits = sorted(self._commits.intersection(self.commits_in(days)))
-        changes = list(diffs_of_commits(self.repository, commits).values())
+        later, numbers = self.later(days), dict[str, int]()
+        listed_now = (c for c in sorted(self._commits) if c in later and days.holds(later[c].time))
+        for at, commit in enumerate(listed_now):
+            # A merge stands for the commits that it brought in.
+            first, *merged = later[commit].parents or [""]
+            brought = ancestry(self.repository, [*merged, "^" + first]) if merged else [commit]
+            numbers |= {one: at for one in brought if one in later}
         names = [fix for fix in self._fixes_listed if fix.name and self._belongs(fix, days)]
-        return self.count_commits(past, days, changes) + self._count_names(past, days, names)
+        by_name = self._count_names(RowIndex(past.project, level), days, names)
+        return self.count_commits(past, level, later, numbers) + by_name
 
     @cached_property
     def _fixes_listed(self) -> list[ListedFix]:
@@ -81,8 +86,10 @@ class ListedFixes(CommitFixes):
         start = window.release.time
         return fix.time is not None and start <= fix.time - DAY_SECONDS < window.end_time
 
-    def _count_names(self, past: Revision, window: Window, fixes: list[ListedFix]) -> Counter[int]:
-        classes, counts = ClassIndex(past.project), Counter[int]()
+    def _count_names(
+        self, classes: RowIndex, window: Window, fixes: list[ListedFix]
+    ) -> Counter[int]:
+        counts = Counter[int]()
         unmatched: dict[str, set[str]] = {}
         for fix in fixes:
             name = split_name(fix.name)

@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from webencodings import UTF8, decode
 
 from faultrank.features.backtest.fix_source import FixSource
-from faultrank.features.backtest.names import ClassIndex
+from faultrank.features.backtest.names import RowIndex
 from faultrank.features.backtest.note_entries import fixed_rows
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_versions
 from faultrank.signals.fixes.notes import Note, is_usual_name, split_entries
@@ -38,7 +38,7 @@ class NoteFixes(FixSource):
             )
         return list(filter(is_feature_release, self.releases)) or self.releases
 
-    def count(self, past: Revision, window: Window) -> Counter[int]:
+    def count(self, past: Revision, level: str, window: Window) -> Counter[int]:
         # The last patch of the series before may be newer than the release, and list fixes that
         # the release already has.
         earlier = [r for r in self.releases if r.version < window.release.version][-1:]
@@ -47,7 +47,7 @@ class NoteFixes(FixSource):
         self._read(old_files | new_files)
         old = {wording for file in old_files for wording in self._entries_of[file]}
         new = dict(item for file in sorted(new_files) for item in self._entries_of[file].items())
-        rule, classes = FixRule.of(self.settings), ClassIndex(past.project)
+        rule, classes = FixRule.of(self.settings), RowIndex(past.project, level)
         added = (entry for wording, entry in new.items() if wording not in old)
         return Counter(row for entry in added for row in fixed_rows(entry, rule, classes))
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.features.backtest.scores import DEFAULT, ORDERS, RANDOM, SIZE, Score, mean_score
-from faultrank.wording import counted
+from faultrank.wording import counted, plural
 from faultrank.workspace.notices import Notice
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class ReleaseTest:
     """Each class, riskiest first, with its metrics, `rank`, `risk`, `flagged` and later `fixes`."""
     scores: dict[str, Score]
     """By order; empty if too few classes were fixed, or all of them."""
+    level: str
 
     @property
     def classes(self) -> int:
@@ -49,6 +50,10 @@ class Backtest:
     @property
     def notes(self) -> list[str]:
         return list(map(str, self.notices))
+
+    @property
+    def level(self) -> str:
+        return self.releases[0].level
 
     @cached_property
     def scored(self) -> list[ReleaseTest]:
@@ -77,10 +82,11 @@ class Backtest:
             for mean in (self.means[order] for order in (DEFAULT, SIZE, RANDOM))
         )
         first, *others = self.scored
+        top = counted(10 if is_small else 20, self.level)
         where = f"On average over {len(self.scored)} releases" if others else f"In {first.release}"
         return (
-            f"{where}, {default} of the {10 if is_small else 20} classes ranked riskiest later "
-            f"needed a fix, against {size} of the largest and {chance} of a random pick."
+            f"{where}, {default} of the {top} ranked riskiest "
+            f"later needed a fix, against {size} of the largest and {chance} of a random pick."
         )
 
     @property
@@ -116,11 +122,11 @@ class Backtest:
 
     def _why_inconclusive(self) -> str:
         if all(release.fixed == release.classes for release in self.releases):
-            return f"By {self.source} every class was later fixed, so no order can beat another."
+            return f"By {self.source} every {self.level} was later fixed, so no order can win."
         if not self.scored:
             return f"Too few fixes to tell: by {self.source}, no release can be scored."
         fixed = sum(release.fixed for release in self.scored)
         return (
-            f"Too few fixes to tell: {fixed} classes were fixed after "
+            f"Too few fixes to tell: {fixed} {plural(self.level)} were fixed after "
             f"{counted(len(self.scored), 'scored release')}, and it takes {FEWEST_FIXED_IN_ALL}."
         )

@@ -1,32 +1,23 @@
 """Finding a release's classes by the names that later code, notes and lists give them."""
 
-from collections.abc import Sequence
-
 from faultrank_extractor import Project, name_parts
 
 Name = tuple[str, ...]  # `io::Queue` is ("io", "Queue")
 
 
 def split_name(name: str) -> Name:
-    return tuple(part for part in name_parts(name) if part)
+    return tuple(part for part in name_parts(name.replace("/", ".")) if part)
 
 
-class ClassIndex:
-    """The rows of a release's class table, by name and by the files that they are written in."""
+class RowIndex:
+    """The rows of a release's table, by name and by the files that they are written in."""
 
-    def __init__(self, project: Project) -> None:
-        self.paths: set[str] = set()
+    def __init__(self, project: Project, level: str) -> None:
         self._named: dict[str, set[tuple[int, Name, str]]] = {}
-        self.add(project, range(len(project.table("class")["name"])))
-
-    def add(self, project: Project, rows: Sequence[int]) -> None:
-        """Learn what the classes are called in another revision, whose row n is our `rows[n]`."""
-        names, spans = project.table("class")["name"], project.spans("class")
-        for theirs, file in set(zip(spans.row.tolist(), spans.file.tolist(), strict=True)):
-            if rows[theirs] >= 0 and (name := split_name(names[theirs])):
-                path = project.files[file].path
-                self.paths.add(path)
-                self._named.setdefault(name[-1], set()).add((rows[theirs], name, path))
+        names, spans = project.table(level)["name"], project.spans(level)
+        for row, file in set(zip(spans.row.tolist(), spans.file.tolist(), strict=True)):
+            if name := split_name(names[row]):
+                self._named.setdefault(name[-1], set()).add((row, name, project.files[file].path))
 
     def find(self, name: Name, path: str | None = None) -> set[int]:
         """The rows whose names end most like `name`. More than one means that it is ambiguous."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from faultrank.features.backtest.names import ClassIndex, split_name
+from faultrank.features.backtest.names import RowIndex, split_name
 from faultrank.signals.fixes.notes import Note
 from faultrank.signals.fixes.rule import FixRule
 
@@ -12,7 +12,7 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:::|\.)[^\W\d]\w*)*")
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
-def fixed_rows(entry: Note, rule: FixRule, classes: ClassIndex) -> set[int]:
+def fixed_rows(entry: Note, rule: FixRule, classes: RowIndex) -> set[int]:
     """The classes in the sentences that tell of a fix, and in the first, which is the subject."""
     sentences = _SENTENCE_END.split(entry.section + entry.text)
     fixes = list(filter(rule.accepts, sentences))
@@ -21,7 +21,7 @@ def fixed_rows(entry: Note, rule: FixRule, classes: ClassIndex) -> set[int]:
     return {row for sentence in {sentences[0], *fixes} for row in _rows_named(sentence, classes)}
 
 
-def _rows_named(sentence: str, classes: ClassIndex) -> Iterator[int]:
+def _rows_named(sentence: str, classes: RowIndex) -> Iterator[int]:
     for match in _NAME.finditer(sentence):
         before, after = sentence[match.start() - 1 : match.start()], sentence[match.end() :][:1]
         # "Request" or "cache" may be just a word, unless it is written as code.

@@ -16,7 +16,6 @@ from faultrank.workspace.notices import Notice
 from faultrank.workspace.settings import Settings
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
-    DEFAULT_LANGUAGES,
     REPAIR,
     UNSHALLOW,
     InputError,
@@ -37,8 +36,6 @@ def backtest(workspace: Workspace, choice: ReleaseChoice) -> Backtest:
         raise InputError(
             f"a back-test needs the whole history, and this clone is shallow: {UNSHALLOW}"
         )
-    if set(settings.language).isdisjoint(DEFAULT_LANGUAGES):
-        raise InputError("a back-test follows classes, and only C++ and Python have class rows")
     found = workspace.releases(choice if choice.tags else replace(choice, last=None))
     own = workspace.releases(ReleaseChoice(), required=False).releases if choice.tags else []
     releases = sorted({*found.releases, *own}, key=lambda release: (release.version, release.tag))
@@ -49,9 +46,7 @@ def backtest(workspace: Workspace, choice: ReleaseChoice) -> Backtest:
         windows = list(map(source.window, found.releases if choice.tags else candidates))
         chosen = windows if choice.tags else choose_windows(windows, choice.last or RELEASES_TESTED)
         result = Backtest(source.name, _test_releases(source, chosen), notices)
-    if not any(test.table["wmc"].any() for test in result.releases):
-        notices.append(Notice("A back-test follows classes, and these have no methods, as in C."))
-    elif settings.fixes == "commits" and not result.is_conclusive:
+    if settings.fixes == "commits" and not result.is_conclusive:
         hint = "If fixes are recorded elsewhere, see --fixes notes, or --fix-pattern."
         notices.append(Notice(hint))
     return result
@@ -70,13 +65,17 @@ def _source_type(settings: Settings) -> type[FixSource]:
 
 
 def _test_releases(source: FixSource, windows: list[Window]) -> list[ReleaseTest]:
-    tests, refusals = [], []
-    for window in windows:
+    tests: list[ReleaseTest] = []
+    refusals: list[str] = []
+    level = source.settings.chosen_level
+    # Newest first, since that release decides between classes and functions for all.
+    for window in reversed(windows):
         gc.collect()  # the last release's projects are cycles, which the command seldom collects
-        if isinstance(outcome := _test_release(source, window), ReleaseTest):
-            tests.append(outcome)
+        if isinstance(outcome := _test_release(source, window, level), ReleaseTest):
+            tests.insert(0, outcome)
+            level = outcome.level
         else:
-            refusals.append(f"{window.release.tag}: {outcome}")
+            refusals.insert(0, f"{window.release.tag}: {outcome}")
     if source.lacking or not tests:
         refuse_partial_clone(source.repository, _PAST)
     if not tests:
@@ -89,12 +88,12 @@ def _test_releases(source: FixSource, windows: list[Window]) -> list[ReleaseTest
     return tests
 
 
-def _test_release(source: FixSource, window: Window) -> ReleaseTest | str:
+def _test_release(source: FixSource, window: Window, level: str | None) -> ReleaseTest | str:
     """The test of one release, or why it cannot be ranked."""
     release, workspace = window.release, source.workspace
     snapshot = workspace.snapshot(release.commit)
     try:
-        default_order = {"train": None, "predictor": "consensus", "level": "class"}
+        default_order = {"train": None, "predictor": "consensus", "level": level}
         settings = workspace.settings_at(release.commit, **default_order)
         past = workspace.read(snapshot, release.tag, settings)
         ranking = rank_project(past)
@@ -115,9 +114,9 @@ def _test_release(source: FixSource, window: Window) -> ReleaseTest | str:
     source.notices += map(Notice, notes)
     source.lacking.update(problem.path for problem in past.problems if problem.lacks_object)
 
-    counts, rows = source.count(past, window), ranking.top(None)
+    counts, rows = source.count(past, ranking.level, window), ranking.top(None)
     fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)
     can_be_scored = FEWEST_FIXED_IN_A_RELEASE <= np.count_nonzero(fixes[rows]) < len(rows)
     scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}
     table = extended(ranking.columns(rows), {"fixes": fixes[rows]})
-    return ReleaseTest(release.tag, release.commit, window.until, table, scores)
+    return ReleaseTest(release.tag, release.commit, window.until, table, scores, ranking.level)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from faultrank.workspace.history import DAY_SECONDS
-from faultrank_extractor import Release
+from faultrank_extractor import DAY_SECONDS, Release
 
 
 @dataclass(frozen=True)
@@ -15,6 +14,9 @@ class Window:
     is_complete: bool  # whether the repository reaches its end
     end_time: int = 0  # of a window of days
     later: Sequence[Release] = ()  # the releases in a window of versions
+
+    def holds(self, time: int) -> bool:
+        return self.release.time <= time <= self.end_time
 
 
 def is_feature_release(release: Release) -> bool:

@@ -3,9 +3,7 @@
 import numpy as np
 
 from faultrank.features.rank.ranking import Ranking
-from faultrank.signals.fixes.rule import FixRule
 from faultrank.wording import counted
-from faultrank.workspace.settings import Settings
 from faultrank_extractor import InputError, Ints
 from faultrank_predictor.arrays import Floats, Indices
 
@@ -14,26 +12,23 @@ _OVERHEAD_LINES = 200
 _NEARLY_SPENT = 0.1
 
 
-def rows_to_review(ranking: Ranking, settings: Settings, budget: int) -> list[int]:
-    return within_budget(review_order(ranking, settings), ranking.table["sloc"], budget)
+def rows_to_review(ranking: Ranking, budget: int) -> list[int]:
+    return within_budget(review_order(ranking), ranking.table["sloc"], budget)
 
 
-def review_order(ranking: Ranking, settings: Settings) -> Indices:
+def review_order(ranking: Ranking) -> Indices:
     """Rows by the fixes to expect of them for each line that has to be read."""
-    value = _expected_fixes(ranking, settings) / (ranking.table["sloc"] + _OVERHEAD_LINES)
+    value = _expected_fixes(ranking) / (ranking.table["sloc"] + _OVERHEAD_LINES)
     # Rounded, so that the last bits of a platform's `pow` never decide an order.
     order = np.lexsort((ranking.rank, -value.round(12)))
     return order[ranking.shown[order]]
 
 
-def _expected_fixes(ranking: Ranking, settings: Settings) -> Floats:
+def _expected_fixes(ranking: Ranking) -> Floats:
     """On no particular scale. docs/ranking.md tells how the constants were chosen."""
-    activity = ranking.activity
-    if activity is None:
+    if ranking.outlook is None or ranking.activity is None:
         return ranking.risk**4  # fixes grow rare far faster than a percentile falls
-    rule = FixRule.of(settings)
-    work = activity.weight_of(lambda commit: 3 if rule.accepts(commit.subject) else 1)
-    return work * activity.share**0.75
+    return ranking.outlook.share
 
 
 def within_budget(order: Indices, sloc: Ints, budget: int) -> list[int]:

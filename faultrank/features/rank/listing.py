@@ -37,5 +37,5 @@ def rank(workspace: Workspace, top: int | None = None, budget: int | None = None
         ranking.notices.append(why)
     if not ranking.shown.any():
         raise InputError(f"{workspace.location} has no {plural(ranking.level)}: see --level")
-    rows = rows_to_review(ranking, workspace.settings, budget) if budget else ranking.top(None)
+    rows = rows_to_review(ranking, budget) if budget else ranking.top(None)
     return Listing(ranking, rows[: top or None], budget, revision.notices + ranking.notices)

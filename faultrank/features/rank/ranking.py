@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from faultrank.features.rank.reasons import Reasons
 from faultrank.signals.activity import Activity, measure_activity
+from faultrank.signals.chance import Outlook, outlook_of
+from faultrank.signals.own_history import OwnHistory, own_history
 from faultrank.wording import counted, plural
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
@@ -18,6 +20,7 @@ from faultrank_extractor import (
     FEWEST_ROWS,
     MUCH_OUTSIDE_CLASSES,
     PREDICTOR_COLUMNS,
+    History,
     InputError,
     Project,
     Table,
@@ -38,12 +41,14 @@ class Ranking:
     level: str
     predictor: str
     prediction: Prediction  # from the metrics alone
-    activity: Activity | None
     risk: Floats
     flagged: Flags
     order: Indices  # rows, riskiest first
     shown: Flags  # the rows under the paths that were asked for
     notices: list[Notice]
+    activity: Activity | None = None  # None unless it went into the order
+    own: OwnHistory | None = None
+    outlook: Outlook | None = None
 
     @cached_property
     def table(self) -> Table:
@@ -55,8 +60,12 @@ class Ranking:
         return np.argsort(self.order) + 1
 
     @cached_property
+    def chance(self) -> Floats | None:
+        return self.outlook.chance if self.outlook else None
+
+    @cached_property
     def reasons(self) -> Reasons:
-        return Reasons(self.table, self.level, self.activity)
+        return Reasons(self.table, self.level, self.own, self.chance)
 
     @property
     def votes(self) -> dict[str, Prediction]:
@@ -72,7 +81,7 @@ class Ranking:
         """The given rows, with their metrics and their verdict."""
         missing = np.full(len(self.risk), np.nan)
         verdict = {
-            "commits": self.activity.commits_this_year if self.activity else missing,
+            "commits": self.activity.commits_in_last_year if self.activity else missing,
             "activity": self.activity.score if self.activity else missing,
             "rank": self.rank,
             "risk": self.risk.round(8),
@@ -81,7 +90,15 @@ class Ranking:
         chosen = np.array(rows, dtype=np.intp)
         reasons = np.array(["; ".join(self.reasons.of(row)) for row in rows], dtype=object)
         shown = {name: column[chosen] for name, column in (self.table | verdict).items()}
-        return extended(shown, {"reasons": reasons})
+        own = self.own
+        past = {
+            "own_commits": own.commits_in_last_year if own else missing,
+            "past_fixes": own.fixes if own else missing,
+            "authors": own.authors if own else missing,
+            "main_share": own.main_share.round(4) if own else missing,
+            "chance": missing if self.chance is None else self.chance,
+        }
+        return extended(shown, {"reasons": reasons}) | {n: c[chosen] for n, c in past.items()}
 
 
 class TooLittleToRank(InputError):
@@ -101,17 +118,20 @@ def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
     risk, flagged = prediction.risk, prediction.flagged
-    activity = measure_activity(project, level, revision.history) if revision.history else None
+    history = revision.history if settings.predictor == "consensus" else None
+    activity = measure_activity(history, level) if history else None
     if activity:
         risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
         flagged = top_tenth(percentiles(risk, prediction.risk))
-    elif revision.history:
+    elif history:
         notes.append("Ranked without history: fewer than two recent commits touch these files.")
     order = np.lexsort((-prediction.risk, -risk))
-    verdict = (prediction, activity, risk, flagged, order)
-    return Ranking(
-        project, level, settings.predictor, *verdict, revision.shown(level), [*map(Notice, notes)]
-    )
+    own = own_history(revision, level)
+    outlook = outlook_of(own) if own else None
+    if activity or not history:
+        notes += _notes_on_history(revision.history, outlook)
+    verdict = (prediction, risk, flagged, order, revision.shown(level), [*map(Notice, notes)])
+    return Ranking(project, level, settings.predictor, *verdict, activity, own, outlook)
 
 
 def rank_however_few(revision: Revision, level: str) -> Ranking:
@@ -120,7 +140,7 @@ def rank_however_few(revision: Revision, level: str) -> Ranking:
     if count >= FEWEST_ROWS:
         return rank_project(revision, level)
     risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
-    verdict = (Prediction(risk, flagged), None, risk, flagged, np.arange(count))
+    verdict = (Prediction(risk, flagged), risk, flagged, np.arange(count))
     predictor = revision.settings.predictor
     return Ranking(revision.project, level, predictor, *verdict, revision.shown(level), [])
 
@@ -160,3 +180,18 @@ def _choose_level(
         others = "see --level function or --level file"
         return level, [f"{outside:.0%} of the code lies outside classes: {others}."]
     return level, []
+
+
+def _notes_on_history(history: History | None, outlook: Outlook | None) -> list[str]:
+    notes = []
+    if history and not history.has_lines:
+        notes.append(
+            "This clone lacks old blobs, so history is known by file alone, and through renames "
+            "without edits: clone without --filter for each definition's own."
+        )
+    elif history and history.lacking_files:
+        lacking = counted(history.lacking_files, "change")
+        notes.append(f"Git lacks the blobs of {lacking} to files, so a few commits may be missed.")
+    if outlook and outlook.why_unknown:
+        notes.append(f"No chance of a fix is given: {outlook.why_unknown}.")
+    return notes

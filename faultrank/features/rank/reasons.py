@@ -1,19 +1,21 @@
-"""Why a row ranks where it does, in words that a developer can act on."""
+"""Why a row ranks where it does, in words that are true of its own code."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.signals.activity import Activity
-from faultrank.wording import counted
-from faultrank.workspace.history import YEARS_READ
-from faultrank_extractor import METRICS, REASON_COLUMNS, Table, complete
-from faultrank_predictor.arrays import Indices
+from faultrank.signals.own_history import OwnHistory
+from faultrank.wording import counted, percent
+from faultrank_extractor import METRICS, REASON_COLUMNS, YEARS_READ, Table, complete
+from faultrank_predictor.arrays import Floats, Indices
 
 _MOST_REASONS = 3
 _NOTABLE_PERCENT = 50
-_ACTIVITY = "activity"
+_NOT_ACTIONABLE = {"lcom"}
+_FEWEST_COMMITS_FOR_A_SHARE = 4
+_NOTABLE_SHARE = 0.75
+_NOTABLE_CHANCE = 0.1
 
 
 def top_percent(values: NDArray[Any]) -> Indices:
@@ -23,32 +25,52 @@ def top_percent(values: NDArray[Any]) -> Indices:
 
 
 class Reasons:
-    """The measures in which each row stands highest within its project."""
+    """A row's own past, then the measures in which it stands highest within its project."""
 
-    def __init__(self, table: Table, level: str, activity: Activity | None) -> None:
-        self._activity = activity
-        self._values = {name: table[name] for name in complete(REASON_COLUMNS[level], table)}
-        if activity:
-            # Among equals, it comes second: it says something that no metric of the code does.
-            first = REASON_COLUMNS[level][0]
-            self._values = {first: table[first], _ACTIVITY: activity.score} | self._values
-        self._names = list(self._values)
-        self._percents = np.column_stack([top_percent(v) for v in self._values.values()])
+    def __init__(
+        self, table: Table, level: str, own: OwnHistory | None, chance: Floats | None
+    ) -> None:
+        self._own, self._chance = own, chance
+        self._names = [
+            n for n in complete(REASON_COLUMNS[level], table) if n not in _NOT_ACTIONABLE
+        ]
+        self._values = np.column_stack([table[name] for name in self._names])
+        self._percents = np.column_stack([top_percent(table[name]) for name in self._names])
         self._strongest = np.argsort(self._percents, axis=1, kind="stable")
 
     def of(self, row: int) -> list[str]:
-        """Up to three reasons, strongest first. A row that is unremarkable in all has none."""
+        """Up to three. A row that is unremarkable in all has none."""
+        own = self._own
+        reasons = [*filter(None, (self._past(own, row), _people(own, row)))] if own else []
         percents = self._percents[row].tolist()
-        reasons: list[str] = []
         for at in self._strongest[row].tolist():
             if percents[at] > _NOTABLE_PERCENT or len(reasons) == _MOST_REASONS:
                 break
-            name = self._names[at]
-            if self._activity and name == _ACTIVITY:
-                reasons.append(_describe_activity(self._activity, row))
-            elif (value := int(self._values[name][row])) > 1:
-                reasons.append(f"{describe_metric(name, value)}, top {percents[at]}%")
+            if (value := int(self._values[row, at])) > 1:
+                reasons.append(f"{describe_metric(self._names[at], value)}, top {percents[at]}%")
         return reasons
+
+    def _past(self, own: OwnHistory, row: int) -> str:
+        chance = None if self._chance is None else float(self._chance[row])
+        if fixes := int(own.fixes[row]):
+            past = f"{counted(fixes, 'fix')} in {YEARS_READ} years"
+            return past if chance is None else f"{past}, {percent(chance)} chance of another"
+        commits = int(own.commits_in_last_year[row])
+        parts = [f"{counted(commits, 'commit')} in the last year"] if commits > 1 else []
+        if chance is not None and chance >= _NOTABLE_CHANCE:
+            parts.append(f"{percent(chance)} chance of a fix")
+        return ", ".join(parts)
+
+
+def _people(own: OwnHistory, row: int) -> str:
+    people = own.chronicle.people
+    if own.commits_by_people[row] < _FEWEST_COMMITS_FOR_A_SHARE or len(people.names) < 2:
+        return ""
+    share, is_active = float(own.main_share[row]), people.is_active(own.main_author[row])
+    if share < (_NOTABLE_SHARE if is_active else 0.5):
+        return ""
+    part = "all its commits" if share == 1 else f"{share:.0%} of its commits"
+    return f"one person made {part}" + ("" if is_active else " and is no longer active")
 
 
 def describe_metric(name: str, value: int) -> str:
@@ -56,9 +78,3 @@ def describe_metric(name: str, value: int) -> str:
     label = METRICS[name].label
     counts_things = "s " in label + " "
     return f"{value:,} {label}" if counts_things else f"{label} {value:,}"
-
-
-def _describe_activity(activity: Activity, row: int) -> str:
-    if this_year := int(activity.commits_this_year[row]):
-        return f"{counted(this_year, 'commit')} this year"
-    return f"{counted(len(activity.commits(row)), 'commit')} in {YEARS_READ} years"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from faultrank.wording import day
-from faultrank.workspace.history import DAY_SECONDS
-from faultrank_extractor import Release, Repository
+from faultrank_extractor import DAY_SECONDS, Release, Repository
 
 _SECONDS = {
     "minute": 60,

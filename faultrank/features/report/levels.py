@@ -75,7 +75,7 @@ def _table(ranking: Ranking, functions: Ranking | None, positions: dict[GitCommi
 def _work(ranking: Ranking, positions: dict[GitCommit, int]) -> Work | None:
     if ranking.activity is None:
         return None
-    work = Work(ranking.activity.commits_this_year[ranking.order].tolist(), [], [])
+    work = Work(ranking.activity.commits_in_last_year[ranking.order].tolist(), [], [])
     for commits in map(ranking.activity.commits, ranking.order.tolist()):
         work.in_three_years.append(len(commits))
         latest = commits[:_COMMITS_A_ROW]

@@ -25,6 +25,7 @@ _NEXT = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT, _LITERAL, _DIRECTIVE, _UNCLOSED = 1, 2, 4, 5
+_STARRED_LINE = re.compile(rb"\n[ \t]*+\*++(?:[ \t/][^;\n]*+)?(?=\r?\n)")
 
 
 class Scan(Spans):
@@ -53,3 +54,14 @@ class Scan(Spans):
         self.directives.append(directives)
         if strings and strings[-1] == stop:
             self.unclosed.append(strings[-2])
+
+
+def comment_spans(batch: Batch) -> list[tuple[int, int]]:
+    """In fragments of source, which may begin inside a comment whose lines have stars."""
+    skipped, text = Scan(batch).skipped, batch.text
+    spans = [
+        (start, end)
+        for start, end in zip(skipped[::2], skipped[1::2], strict=True)
+        if text[start] == ord("/")
+    ]
+    return spans + [found.span() for found in _STARRED_LINE.finditer(text)]

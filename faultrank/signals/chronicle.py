@@ -1,0 +1,57 @@
+"""A revision's commits, with what is known of each: whether it is a fix, and who wrote it."""
+
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from faultrank.signals.fixes import fix_reasons
+from faultrank.signals.people import People, find_people
+from faultrank.workspace.revision import Revision
+from faultrank_extractor import Commit, Flags, History
+
+
+@dataclass(frozen=True)
+class Event:
+    """A commit as it is shown."""
+
+    commit: str
+    time: int
+    author: str
+    subject: str
+    fix_reason: str  # empty unless it is a fix
+    added: int | None = None  # lines of code in one definition
+    removed: int | None = None
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    """Parallel to the history's commits."""
+
+    commits: list[Commit] = field(repr=False)
+    fix_reasons: dict[str, str]
+    is_fix: Flags
+    people: People
+
+    def event(self, at: int, added: int | None = None, removed: int | None = None) -> Event:
+        commit = self.commits[at]
+        reason = self.fix_reasons.get(commit.id, "")
+        author = self.people.authors[at]
+        return Event(commit.id, commit.time, author, commit.subject, reason, added, removed)
+
+
+_KNOWN: WeakKeyDictionary[History, Chronicle] = WeakKeyDictionary()
+
+
+def chronicle_of(revision: Revision, history: History) -> Chronicle:
+    """Worked out once for all levels."""
+    if history not in _KNOWN:
+        journal, tip, commits = revision.journal, revision.snapshot.commit, history.commits
+        assert journal
+        assert tip
+        recent = [commit.id for commit in commits if commit.time >= history.since]
+        reasons = fix_reasons(journal.repository, [tip], recent, revision.settings, journal.cache)
+        is_fix = np.array([commit.id in reasons for commit in commits], dtype=np.bool_)
+        people = find_people(journal.repository, commits, history.time)
+        _KNOWN[history] = Chronicle(commits, reasons, is_fix, people)
+    return _KNOWN[history]
