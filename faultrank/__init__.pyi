@@ -12,6 +12,7 @@ from .api.projects import backtest as backtest
 from .api.projects import check as check
 from .api.projects import diff as diff
 from .api.projects import explain as explain
+from .api.projects import files as files
 from .api.projects import metrics as metrics
 from .api.projects import rank as rank
 from .api.projects import report as report

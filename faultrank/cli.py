@@ -18,6 +18,7 @@ COMMANDS = {
     "rank": "List the classes most likely to need a bug fix, and why.",
     "explain": "Show what lies behind one class's rank.",
     "metrics": "Measure every class, function or file.",
+    "files": "List the source files, and why any is left out.",
     "check": "Stop a change that makes code one of the project's most complex.",
     "init": "Run that check before each commit.",
     "backtest": "See whether the ranking would have foretold past bug fixes.",

@@ -57,8 +57,6 @@ from .model.arrays import Flags as Flags
 from .model.arrays import Ints as Ints
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
-from .model.blocks import Block as Block
-from .model.blocks import FunctionBlocks as FunctionBlocks
 from .model.facts import Count as Count
 from .model.facts import FileFacts as FileFacts
 from .model.facts import Record as Record
@@ -93,8 +91,12 @@ from .sources.conventions import Kind as Kind
 from .sources.location import Location as Location
 from .sources.location import Paths as Paths
 from .sources.location import locate as locate
+from .sources.recognition import is_source_name as is_source_name
+from .sources.recognition import languages_of as languages_of
+from .sources.recognition import translations as translations
 from .sources.selection import Rules as Rules
 from .sources.selection import Selection as Selection
 from .sources.selection import select as select
 from .sources.snapshots import Snapshot as Snapshot
 from .sources.snapshots import take_snapshot as take_snapshot
+from .sources.usual_languages import usual_languages as usual_languages

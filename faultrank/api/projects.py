@@ -8,6 +8,7 @@ from msgspec import structs
 
 from faultrank.api.results import Report, as_frame, only, warn_of
 from faultrank.features import explain as explaining
+from faultrank.features import files as accounting
 from faultrank.features import metrics as measuring
 from faultrank.features import trend as following
 from faultrank.features.backtest import run as backtesting
@@ -56,6 +57,13 @@ def metrics(
             tables, notices = [measured.table], measured.notices
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     return as_frame(columns, notices + workspace.outages)
+
+
+def files(path: Paths = ".", *, rev: str | None = None, **options: Any) -> "pd.DataFrame":
+    """A row for each source file under `path`, with its `status` and the `reason` for it."""
+    with Workspace(path, only(options), rev) as workspace:
+        listed = accounting.files(workspace)
+    return as_frame(listed.table, listed.notices + workspace.outages)
 
 
 def rank(

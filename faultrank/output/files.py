@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -103,8 +104,8 @@ def _refuse_precious(output: Path) -> None:
     target = output.resolve()
     is_gits = ".git" in target.parts or target.name in _READ_BY_GIT
     with suppress(OSError), target.open("rb") as file:
-        is_script = file.read(2) == b"#!"
-        if is_gits or is_script or extractor.language_of(target.name):
+        is_script = file.read(5).removeprefix(BOM_UTF8).startswith(b"#!")
+        if is_gits or is_script or extractor.is_source_name(target.name):
             kind = "a file of git" if is_gits else "source code"
             raise InputError(f"{output} is {kind}: write to another file")
 

@@ -1,10 +1,10 @@
 """What a user should know beside a result. Code goes by a notice's type, never by its words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from faultrank.wording import listed, plural
-from faultrank_extractor import REPAIR, Kind, Problem
+from faultrank.wording import counted, listed, plural
+from faultrank_extractor import REPAIR, Extraction, Kind, Problem, have_classes
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,19 @@ def unread(problems: Iterable[Problem], where: str = "") -> list[Notice]:
 
 def no_rows(level: str) -> Notice:
     return Notice(f"The project has no {plural(level)}: see --level.")
+
+
+def summary(read: Extraction, *, hint: bool = True) -> Summary:
+    text = f"Read {counted(len(read.project.files), 'file')}"
+    if read.omitted:
+        text += f"; left out {describe_left_out(read.left_out)}"
+        text += ". `faultrank files` says why" * hint
+    return Summary(text + ".")
+
+
+def chosen_for_user(languages: Sequence[str]) -> list[Notice]:
+    text = f"Found little or no C++ or Python, so read {', '.join(languages)}: see --language."
+    return [] if have_classes(languages) else [Notice(text)]
 
 
 def describe_left_out(left_out: Mapping[Kind, int]) -> str:

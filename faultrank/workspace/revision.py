@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from faultrank.wording import counted, listed
-from faultrank.workspace.notices import Notice, Summary, describe_left_out, unread
+from faultrank.workspace.notices import Notice, describe_left_out, summary, unread
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import (
     Extraction,
@@ -16,9 +16,19 @@ from faultrank_extractor import (
     Kind,
     Snapshot,
     have_classes,
-    language_of,
+    languages_of,
     read_history,
 )
+
+_BY_DEFAULT = (
+    *(Kind.TEST, Kind.EXAMPLE, Kind.BENCHMARK, Kind.DOCUMENTATION),
+    *(Kind.VENDORED, Kind.GENERATED, Kind.MIGRATION),
+)
+_REMEDIES = {
+    **dict.fromkeys(_BY_DEFAULT, "use --no-default-excludes"),
+    Kind.EXCLUDED: "see --language, --include, --exclude",
+    Kind.LFS_POINTER: "run `git lfs pull`, and read the working tree",
+}
 
 
 @dataclass(frozen=True)
@@ -36,10 +46,7 @@ class Revision(Extraction):
 
     @property
     def notices(self) -> list[Notice]:
-        summary = f"Read {counted(len(self.project.files), 'file')}"
-        if self.left_out:
-            summary += f"; left out {describe_left_out(self.left_out)}"
-        return [Summary(summary + "."), *unread(self.problems), *self.remarks]
+        return [summary(self), *unread(self.problems), *self.remarks]
 
     @property
     def lacks_objects(self) -> bool:
@@ -59,24 +66,21 @@ class NothingRead(InputError):
 
 
 def _why_nothing_was_read(snapshot: Snapshot, extraction: Extraction, settings: Settings) -> str:
-    where, left_out = snapshot.location, extraction.left_out
-    paths = [entry.path for entry in snapshot.entries if where.shows(entry.path)]
-    found = Counter(filter(None, map(language_of, paths)))
+    where = snapshot.location
+    left_out = +Counter({k: sum(map(where.shows, of)) for k, of in extraction.omitted.items()})
     if problems := [f"{p.path} ({p.reason})" for p in extraction.problems if where.shows(p.path)]:
         return f"no source file in {where} could be read: {listed(problems, 3)}"
-    if found and found.keys().isdisjoint(settings.language):
-        counts = [f"{count:,} {language}" for language, count in found.most_common()]
-        return (
-            f"{where} has only {counted(found.total(), 'other-language file')} "
-            f"({listed(counts, 3)}): use --language {found.most_common(1)[0][0]}"
-        )
-    if found:
-        by_default = left_out.keys() - {Kind.EXCLUDED, Kind.OTHER_LANGUAGE}
-        remedy = (
-            "use --no-default-excludes" if by_default else "see --language, --include, --exclude"
-        )
-        if where.repository and where.scopes:
-            return f"every source file in {where} was left out: {remedy}"
+    if Kind.OTHER_LANGUAGE in left_out and left_out.keys().isdisjoint(_REMEDIES):
+        others = extraction.omitted[Kind.OTHER_LANGUAGE]
+        entries = [e for e in snapshot.entries if e.path in others and where.shows(e.path)]
+        if found := Counter(languages_of(snapshot, entries).values()):
+            counts = [f"{count:,} {language}" for language, count in found.most_common()]
+            return (
+                f"{where} has only {counted(found.total(), 'other-language file')} "
+                f"({listed(counts, 3)}): use --language {found.most_common(1)[0][0]}"
+            )
+    if left_out:
+        remedy = next((_REMEDIES[k] for k in _REMEDIES if k in left_out), "see `faultrank files`")
         return f"every source file in {where} was left out, {describe_left_out(left_out)}: {remedy}"
     if where.repository and not snapshot.commit and not snapshot.entries:
         return f"the repository at {where.root} is empty: it has no commits and no source files"

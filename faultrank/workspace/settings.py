@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -75,7 +75,10 @@ _LISTS = ("language", "include", "exclude", "notes")
 
 
 def load_settings(
-    location: Location, options: Mapping[str, Any], revision: str | None = None
+    location: Location,
+    options: Mapping[str, Any],
+    revision: str | None = None,
+    usual_languages: Callable[[Rules], tuple[str, ...]] = lambda rules: DEFAULT_LANGUAGES,
 ) -> Settings:
     """Options that are None or empty were not given. Their exclusions add to the file's.
 
@@ -88,7 +91,10 @@ def load_settings(
         raise InputError(f"{given['predictor']} uses no labels, so it has no use for --train")
     if "notes" in given:
         given.setdefault("fixes", "notes")
-    return Settings(**(saved | given))
+    settings = Settings(**(saved | given))
+    if "language" in saved | given:
+        return settings
+    return msgspec.structs.replace(settings, language=usual_languages(settings.rules))
 
 
 def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:

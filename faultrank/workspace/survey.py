@@ -70,6 +70,7 @@ class Survey:
         summary += f" to {last}" if first != last else ""
         if self._left_out:
             summary += f"; in {last}, left out {describe_left_out(self._left_out)}"
+            summary += f". `faultrank files --rev {last}` says why"
         notices = [Summary(summary + "."), *self.remarks]
         if self._empty:
             notices.append(Notice(f"Skipped for want of source files: {listed(self._empty, 5)}."))

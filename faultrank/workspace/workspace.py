@@ -11,7 +11,14 @@ import faultrank_extractor as extractor
 from faultrank.output.files import will_read
 from faultrank.output.progress import progress_bar
 from faultrank.wording import counted
-from faultrank.workspace.notices import OBJECTS_MISSING, Notice, Outage, unread
+from faultrank.workspace.notices import (
+    OBJECTS_MISSING,
+    Notice,
+    Outage,
+    chosen_for_user,
+    summary,
+    unread,
+)
 from faultrank.workspace.revision import NothingRead, Revision
 from faultrank.workspace.settings import Settings, load_settings
 from faultrank.workspace.survey import Survey
@@ -19,6 +26,7 @@ from faultrank_extractor import (
     REPAIR,
     Cache,
     Delta,
+    Extraction,
     Found,
     InputError,
     Journal,
@@ -28,6 +36,7 @@ from faultrank_extractor import (
     Reader,
     ReleaseChoice,
     Repository,
+    Rules,
     Snapshot,
 )
 
@@ -71,6 +80,7 @@ class Workspace:
         self.location = extractor.locate(paths or ".", in_history=in_history or bool(revision))
         if paths is None:
             self.location = replace(self.location, scopes=())
+        self._usual_languages: tuple[str, ...] = ()
         self.settings = self.settings_at(revision)
         self.outages: list[Notice] = []  # complete once it is closed
         self._shows_progress = shows_progress
@@ -91,7 +101,14 @@ class Workspace:
         return self.location.in_git()
 
     def settings_at(self, revision: str | None, **overrides: Any) -> Settings:
-        return load_settings(self.location, {**self.options, **overrides}, revision)
+        options = {**self.options, **overrides}
+        return load_settings(self.location, options, revision, self._settle_languages)
+
+    def _settle_languages(self, rules: Rules) -> tuple[str, ...]:
+        """Once, and by the present, so that all revisions are read alike."""
+        if not self._usual_languages:
+            self._usual_languages = extractor.usual_languages(self.location, self.revision, rules)
+        return self._usual_languages
 
     @cached_property
     def reader(self) -> Reader:
@@ -112,8 +129,13 @@ class Workspace:
         is_exact = exact and snapshot.is_on_disk
         remarks = [] if is_exact else self.without_database()
         revision = self.read(snapshot, self._label(self.revision), self.settings, history)
-        revision.remarks.extend(remarks)
+        revision.remarks.extend([*chosen_for_user(self._usual_languages), *remarks])
         return self._made_exact(revision, Path(database)) if is_exact and database else revision
+
+    def account(self) -> tuple[Extraction, list[Notice]]:
+        """What is read of the present and what is not, even if nothing is."""
+        read = extractor.extract(self.snapshot(self.revision), self.settings.rules, self.reader)
+        return read, [summary(read, hint=False), *chosen_for_user(self._usual_languages)]
 
     def at(
         self, revision: str | None, label: str = "", settings: Settings | None = None
@@ -146,6 +168,7 @@ class Workspace:
     def survey(self, found: Found, level: str) -> Survey:
         series = extractor.Series(self.location, self.settings.rules, level, self.reader)
         remarks = [*map(Notice, found.notes), *self.without_database()]
+        remarks += chosen_for_user(self._usual_languages)
         return Survey(self.location, found.releases, series, level, remarks)
 
     def without_database(self) -> list[Notice]:

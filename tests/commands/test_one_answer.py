@@ -53,6 +53,7 @@ def comparable(rows):
     [
         ("metrics", [], {"level": "function"}),
         ("metrics", [], {"last": 2}),
+        ("files", [], {"rev": "v1.0"}),
         ("rank", [], {"top": 5, "predictor": "cla"}),
         ("rank", [], {"budget": 300}),
         ("diff", ["v1.0", "v2.0"], {"top": 1}),
@@ -89,7 +90,8 @@ def test_records_are_the_same(lived, cli):
 
 
 @pytest.mark.parametrize(
-    "command", ["metrics", "rank", "explain", "diff", "trend", "backtest", "report", "check"]
+    "command",
+    ["metrics", "files", "rank", "explain", "diff", "trend", "backtest", "report", "check"],
 )
 def test_a_function_takes_its_commands_options_and_no_others(project, command):
     function = getattr(faultrank, command)

@@ -30,9 +30,47 @@ def test_files_passed_over_are_counted(project, cli):
     assert "left out 2 (2 other-language: see --language)" in cli("rank", project).err
 
 
-def test_checkout_with_only_other_languages_names_the_option(repo, cli):
+def test_a_chosen_language_that_the_project_lacks_is_refused(repo, cli):
     repo.commit(java_project(3) | {"a.go": ""})
-    assert cli("rank", repo).refusal.endswith("(3 java, 1 go): use --language java")
+    refusal = cli("rank", repo, "--language=python").refusal
+    assert refusal.endswith("(3 java, 1 go): use --language java")
+
+
+@pytest.mark.parametrize(
+    ("others", "languages"),
+    [
+        ({}, "java"),
+        ({"release.py": "x = 1"}, "python, java"),
+        ({f"third_party/z/{n}.c": "int x;" for n in range(60)}, "java"),
+        ({"a.go": "", **{f"schema/{n}.sql": "" for n in range(40)}}, "java"),
+    ],
+)
+def test_a_project_is_read_in_the_language_that_it_has(repo, cli, others, languages):
+    repo.commit(java_project(12) | others)
+    repo.git("tag", "v1.0")
+    for options in ([], ["--rev=HEAD"]):
+        ranked = cli("rank", repo, "--format=csv", *options)
+        assert ranked.column("name")[0] == "Job11.run"
+        assert f"so read {languages}: see --language" in ranked.err
+    assert cli("trend", repo, "--format=csv").column("functions") != ["0"]
+
+
+def test_translations_do_not_make_a_project_typescript(repo, cli):
+    catalogues = {f"lang/app_{a}{b}.ts": "<TS/>" for a in "abcd" for b in "efgh"}
+    repo.commit(catalogues | {"main.cpp": "class Window {};"})
+    assert cli("metrics", repo).column("name") == ["Window"]
+
+
+def test_a_folder_is_read_in_the_language_that_it_has(project, cli):
+    project.commit({"android/Job.java": java_class("Job", 1)})
+    assert cli("metrics", project.path / "android").column("name") == ["Job.run"]
+
+
+def test_the_gate_needs_no_settings_in_another_language(repo, cli):
+    repo.commit(java_project(40))
+    repo.write({"Tangle.java": java_class("Tangle", 200)})
+    repo.git("add", "--all")
+    assert cli("check", repo).code == 1
 
 
 def test_settings_file_chooses_languages(repo, cli):
@@ -40,6 +78,7 @@ def test_settings_file_chooses_languages(repo, cli):
     assert cli("rank", repo, "--format=csv").column("name")[0] == "Job2.run"
 
 
+HINT = "`faultrank files` says why.\n"
 KINDS = {
     "test": """src/test/java/A.java app/src/androidTest/A.kt a/FooTest.java Shop.Tests/A.cs
         a_test.go a.spec.ts a/b.test.tsx __mocks__/a.js spec/a.rb src/tests.rs AppTests/A.swift""",
@@ -54,7 +93,7 @@ KINDS = {
 def test_default_exclusions_know_each_ecosystem():
     expected = {path: kind for kind, paths in KINDS.items() for path in paths.split()}
     ecosystems = Ecosystems(list(expected))
-    assert {path: ecosystems.kind(path) for path in expected} == expected
+    assert {path: (why := ecosystems.reason(path)) and why.kind for path in expected} == expected
 
 
 def test_generated_and_minified_files_are_known_by_content(repo, cli):
@@ -68,7 +107,7 @@ def test_generated_and_minified_files_are_known_by_content(repo, cli):
         }
     )
     command = ("metrics", repo, "--language=all", "--format=csv")
-    assert cli(*command).err == "Read 1 file; left out 4 (4 generated).\n"
+    assert cli(*command).err == "Read 1 file; left out 4 (3 generated, 1 translation). " + HINT
     assert len(set(cli(*command, "--no-default-excludes").column("path"))) == 4
 
 

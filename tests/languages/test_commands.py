@@ -65,7 +65,7 @@ def test_hook_blocks_accepts_and_lets_moves_pass(java, cli):
     blocked = check({"src/Job3.java": java_class("Job3", 40)}, JAVA)
     assert blocked.code == 1
     assert "Job3.run grew from cc 15 to 41" in blocked.out
-    assert "1 other-language file: see --language" in check({}).out
+    assert "1 other-language file: see --language" in check({}, "--language=python").out
     assert check({"src/Job3.java": java_class("Job3", 40, "// faultrank: ignore")}, JAVA).code == 0
     java.commit({"src/Job3.java": java_class("Job3", 40)})
     renamed = java_class("Job3", 40).replace("run", "go")

@@ -35,7 +35,7 @@ KINDS = {
     "src/latest.py": None,
     "source/geometry/include/G4GeomTestVolume.hh": None,
     "source/externals/clhep/src/Random.cc": None,
-    "externals/clhep/src/Random.cc": None,
+    "externals/clhep/src/Random.cc": Kind.VENDORED,
     "app/external/client.py": None,
     "external/sha1/sha1.c": Kind.VENDORED,
     "src/Third-Party/zlib/zlib.h": Kind.VENDORED,

@@ -60,6 +60,11 @@ class Repository(Git):
     def count_commits(self, since: str, until: str) -> int:
         return int(self.run("rev-list", "--count", f"{since}..{until}", "--"))
 
+    def is_changed_by(self, commits: int, tip: str, path: str) -> bool:
+        """Whether at least so many commits changed something at or below the path."""
+        query = ("rev-list", "--count", "--no-merges", f"--max-count={commits}", tip)
+        return int(self.run(*query, "--", f":(literal){path}")) == commits
+
     def main_line_at(self, time: int, tip: str) -> str | None:
         """Where `tip` stood then. A branch's commits may be old, though they were merged today."""
         query = ("rev-list", "--first-parent", "-1", f"--min-age={max(time, 0)}", tip, "--")

@@ -19,25 +19,46 @@ def is_regular_file(mode: str) -> bool:
     return mode.startswith("100")
 
 
-def files_at(repository: Repository, commit: str) -> list[Entry]:
-    listing = repository.run("ls-tree", "-r", "-z", "--full-tree", commit)
-    lines = (line.partition("\t") for line in split_fields(listing))
-    return [
-        Entry(path, head.rpartition(" ")[2]) for head, _, path in lines if is_regular_file(head)
-    ]
+SUBMODULE, LINK = "160000", "120000"  # modes
 
 
-def working_files(repository: Repository) -> dict[str, str]:
-    """Tracked and untracked paths. Those that a sparse checkout leaves out map to their blobs."""
-    wanted = ("--stage", "--others", "--exclude-standard")
-    files = {}
-    for line in split_fields(repository.run("ls-files", "-z", "-t", *wanted)):
-        if line[0] == "?":
-            files[line[2:]] = ""
+def files_at(repository: Repository, commit: str) -> tuple[list[Entry], dict[str, str]]:
+    """The regular files, and the mode of each other path."""
+    files, modes = [], {}
+    for line in split_fields(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
+        head, _, path = line.partition("\t")
+        if is_regular_file(head):
+            files.append(Entry(path, head.rpartition(" ")[2]))
         else:
+            modes[path] = head[:6]
+    return files, modes
+
+
+def working_files(repository: Repository) -> tuple[dict[str, str], dict[str, str]]:
+    """Tracked and untracked paths, and the modes of those that git knows to be no regular file.
+
+    Files that a sparse checkout leaves out map to their blobs.
+    """
+    wanted = ("--stage", "--others", "--exclude-standard")
+    files, modes = {}, {}
+    for line in split_fields(repository.run("ls-files", "-z", "-t", *wanted)):
+        if line[0] != "?":
             head, _, path = line[2:].partition("\t")
-            files[path] = head.split()[1] if line[0] == "S" and is_regular_file(head) else ""
-    return files
+            if is_regular_file(head):
+                files[path] = head.split()[1] if line[0] == "S" else ""
+            else:
+                modes[path] = head[:6]
+        elif line.endswith("/"):  # a clone inside this one
+            modes[line[2:-1]] = SUBMODULE
+        else:
+            files[line[2:]] = ""
+    return files, modes
+
+
+def tracked_paths(repository: Repository, commit: str | None) -> list[str]:
+    """Those of the commit, or else of the index. Quicker than a list with modes and blobs."""
+    query = ("ls-tree", "-rz", "--name-only", commit) if commit else ("ls-files", "-z")
+    return split_fields(repository.run(*query))
 
 
 def attributes(

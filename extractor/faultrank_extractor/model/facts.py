@@ -50,6 +50,7 @@ class Cause(IntEnum):
     CONTENT = 0
     MISSING_OBJECT = 1
     STOPPED = 2  # by a timeout or a crash, which another run may not meet
+    LFS_POINTER = 3
 
 
 class Record(msgspec.Struct, array_like=True, gc=False):

@@ -9,7 +9,7 @@ from faultrank_extractor.model.facts import Cause, FileFacts
 from faultrank_extractor.model.units import SourceFile
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.running.reader import Reader
-from faultrank_extractor.sources.conventions import Kind
+from faultrank_extractor.sources.conventions import Kind, Reason
 from faultrank_extractor.sources.selection import Rules, Selection, select
 from faultrank_extractor.sources.snapshots import Snapshot
 
@@ -34,8 +34,13 @@ class Problem:
 @dataclass(frozen=True)
 class Extraction:
     project: Project  # it may have no files
-    left_out: Counter[Kind]
+    omitted: dict[Kind, dict[str, str]]  # the paths that were left out, each with the evidence
+    admitted: dict[str, str]  # paths that their names would leave out, and why they were read
     problems: list[Problem]
+
+    @property
+    def left_out(self) -> Counter[Kind]:
+        return Counter({kind: len(paths) for kind, paths in self.omitted.items()})
 
 
 def extract(snapshot: Snapshot, rules: Rules, reader: Reader) -> Extraction:
@@ -58,10 +63,17 @@ def assemble(
     for entry, facts in zip(selection.languages, all_facts, strict=True):
         path = row_path(entry.path)
         if selection.is_generated(entry.path, facts.is_generated, rules):
-            left_out[Kind.GENERATED] += 1
+            left_out[entry.path] = Reason(Kind.GENERATED, "its content says so")
+            continue
+        if facts.cause is Cause.LFS_POINTER:
+            left_out[entry.path] = Reason(Kind.LFS_POINTER, facts.problem)
             continue
         if facts.problem:
             problems.append(Problem(path, facts.problem, bool(facts.counts), facts.cause))
         if facts.counts or not facts.problem:
             files.append(SourceFile(path, selection.languages[entry], facts))
-    return Extraction(Project(files, root_name), left_out, problems)
+    omitted: dict[Kind, dict[str, str]] = {}
+    for path, reason in sorted(left_out.items()):
+        omitted.setdefault(reason.kind, {})[row_path(path)] = row_path(reason.evidence)
+    admitted = {row_path(path): row_path(why) for path, why in selection.admitted.items()}
+    return Extraction(Project(files, root_name), omitted, admitted, problems)

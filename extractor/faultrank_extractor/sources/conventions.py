@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -14,8 +15,24 @@ class Kind(StrEnum):
     DOCUMENTATION = "documentation"
     VENDORED = "vendored"
     GENERATED = "generated"
+    MIGRATION = "migration"
     EXCLUDED = "excluded"
+    NOTEBOOK = "notebook"
+    TRANSLATION = "translation"
+    SUBMODULE = "submodule"
+    LINK = "symbolic-link"
+    LFS_POINTER = "LFS-pointer"
+    UNSUPPORTED = "unsupported-language"
     OTHER_LANGUAGE = "other-language"
+
+
+class Reason(NamedTuple):
+    kind: Kind
+    evidence: str
+    folder: str = ""  # the one whose name decided, if any
+
+
+Reasons = dict[str, Reason | None]  # by path; None for product code
 
 
 def name_kinds(**patterns: str) -> re.Pattern[str]:
@@ -41,7 +58,7 @@ _FOLDERS_UNLESS_SHIPPED = name_kinds(
 )
 # Further down, these are as likely to be about the product's own subject.
 _TOP_FOLDERS = name_kinds(
-    VENDORED=r"extern | external | extlibs | deps | dependencies",
+    VENDORED=r"extern | externals? | extlibs | deps | dependencies",
     BENCHMARK=r"perf",
 )
 _FILES = name_kinds(
@@ -52,6 +69,9 @@ _FILES = name_kinds(
     GENERATED=r".+\.pb\.\w+ | .+_pb2(_grpc)?\.py | (moc|qrc)_.+\.cpp | .+[._]generated\.\w+"
     r"| _generated_.+",
 )
+# Django, Rails and Flyway number a schema's changes. Alembic may name them in any way.
+_MIGRATIONS = re.compile(r"(.*[-_])?migrations? | migrate", re.IGNORECASE | re.VERBOSE)
+_NUMBERED = re.compile(r"[_mMvV]?\d{3,}|V\d.*__|[0-9a-f]{12}_")
 _BUNDLED_LICENCE = re.compile(
     r"""(?P<library>(?P<above>.+/)?(?:(?P<own>libs?|libraries)|contrib|deps|dependencies|ext|extern
         |subprojects)/[^/]+/) (?:src/)? (?:licen[cs]e|copying|l?gpl)
@@ -63,10 +83,13 @@ _BUNDLED_LICENCE = re.compile(
 class Conventions:
     """Judges each of a set of paths, with the others as context."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], own: Collection[str] = ()) -> None:
+        self._own = own  # folders and files whose names do not count
+        self._environments: set[str] = set()
+        self._with_modules: set[str] = set()
         self._packages: set[str] = set()
         self._folders_with_tests: set[str] = set()
-        self._kind_of_folder: dict[str, Kind | None] = {"": None}
+        self._reason_of_folder: Reasons = {"": None}
         self._kind_of_name: dict[str, Kind | None] = {}
         for path in paths:
             folder, _, name = path.rpartition("/")
@@ -75,17 +98,40 @@ class Conventions:
                 self._packages.add(folder)
             elif kind is Kind.TEST:
                 self._folders_with_tests.add(folder)
+            elif name == "env.py":
+                self._environments.add(folder)
+            elif "igrat" in folder and not _NUMBERED.match(name):
+                self._with_modules.add(folder)
 
     def kind(self, path: str) -> Kind | None:
         """What the file is, or None for product code."""
-        folder, _, name = path.rpartition("/")
-        return self._folder_kind(folder) or self._kind_of_name[name]
+        return reason.kind if (reason := self.reason(path)) else None
 
-    def _folder_kind(self, folder: str) -> Kind | None:
-        if folder not in self._kind_of_folder:
+    def reason(self, path: str) -> Reason | None:
+        folder, _, name = path.rpartition("/")
+        if reason := self._folder_reason(folder):
+            return reason
+        if (kind := self._kind_of_name[name]) and path not in self._own:
+            return Reason(kind, "the file's name")
+        if ("igrat" in folder or self._environments) and self._is_migration(folder, name):
+            return Reason(Kind.MIGRATION, "part of a series of changes to a schema")
+        return None
+
+    def _is_migration(self, folder: str, name: str) -> bool:
+        parent, _, last = folder.rpartition("/")
+        if last == "versions" and parent in self._environments:
+            return True
+        is_step = _NUMBERED.match(name) or folder not in self._with_modules
+        return bool(is_step and _MIGRATIONS.fullmatch(last))
+
+    def _folder_reason(self, folder: str) -> Reason | None:
+        if folder not in self._reason_of_folder:
             parent, _, name = folder.rpartition("/")
-            self._kind_of_folder[folder] = self._folder_kind(parent) or self._own_kind(parent, name)
-        return self._kind_of_folder[folder]
+            reason = self._folder_reason(parent)
+            if not reason and folder not in self._own and (kind := self._own_kind(parent, name)):
+                reason = Reason(kind, f"the name of {folder}/", folder)
+            self._reason_of_folder[folder] = reason
+        return self._reason_of_folder[folder]
 
     def _own_kind(self, parent: str, name: str) -> Kind | None:
         if kind := kind_by_name(_FOLDERS_UNLESS_SHIPPED, name):
@@ -101,16 +147,16 @@ class Conventions:
         return is_public and folder not in self._folders_with_tests
 
 
-def bundled_libraries(other_files: Iterable[str], sources: Collection[str]) -> tuple[str, ...]:
-    """The folders, such as `contrib/zlib/`, that came with a licence file of their own.
+def bundled_libraries(other_files: Iterable[str], sources: Collection[str]) -> dict[str, str]:
+    """The folders, such as `contrib/zlib/`, that came with a licence file, and that file.
 
     A monorepo keeps its own packages that way in `libs`, but then has no `src` beside it.
     """
-    return tuple(
-        found["library"]
+    return {
+        found["library"]: found[0]
         for found in filter(None, map(_BUNDLED_LICENCE.fullmatch, other_files))
         if not found["own"] or any(p.startswith(f"{found['above'] or ''}src/") for p in sources)
-    )
+    }
 
 
 def kind_by_name(names: re.Pattern[str], name: str) -> Kind | None:

@@ -2,7 +2,13 @@
 
 import re
 
-from faultrank_extractor.sources.conventions import Conventions, Kind, kind_by_name, name_kinds
+from faultrank_extractor.sources.conventions import (
+    Conventions,
+    Kind,
+    Reason,
+    kind_by_name,
+    name_kinds,
+)
 
 _FOLDERS = name_kinds(
     TEST=r"""__(mocks|fixtures|snapshots)__ | specs? | e2e | cypress | testthat | t
@@ -33,17 +39,17 @@ class Ecosystems:
     def __init__(self, paths: list[str]) -> None:
         self._common = Conventions(map(_without_package, paths))
 
-    def kind(self, path: str) -> Kind | None:
-        if _PACKAGE_FOLDERS.search(path):  # product code, even if it is called LoadTest.java
-            return self._common.kind(_without_package(path))
+    def reason(self, path: str) -> Reason | None:
+        common = self._common.reason(_without_package(path))
+        if common or _PACKAGE_FOLDERS.search(path):  # where even LoadTest.java is product code
+            return common
         *folders, name = path.split("/")
-        kinds = [
-            self._common.kind(_without_package(path)),
-            *(kind_by_name(_FOLDERS, folder) for folder in folders),
-            Kind.GENERATED if _BUILD_OUTPUT.search(path) else None,
-            kind_by_name(_FILES, name),
-        ]
-        return next(filter(None, kinds), None)
+        for depth, folder in enumerate(folders, start=1):
+            if kind := kind_by_name(_FOLDERS, folder):
+                return Reason(kind, f"the name of {'/'.join(folders[:depth])}/")
+        if _BUILD_OUTPUT.search(path):
+            return Reason(Kind.GENERATED, "it lies in a build's output")
+        return Reason(kind, "the file's name") if (kind := kind_by_name(_FILES, name)) else None
 
 
 def _without_package(path: str) -> str:

@@ -1,22 +1,30 @@
-"""Which files of a snapshot are read, and a count of those that are not."""
+"""Which files of a snapshot are read, and why each of the others is not."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.git.trees import Entry
-from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES, have_classes, language_of
-from faultrank_extractor.sources.conventions import Conventions, Kind, bundled_libraries
+from faultrank_extractor.languages.catalogue import DEFAULT_LANGUAGES
+from faultrank_extractor.sources.conventions import (
+    Conventions,
+    Kind,
+    Reason,
+    Reasons,
+    bundled_libraries,
+)
+from faultrank_extractor.sources.evidence import Evidence
 from faultrank_extractor.sources.location import Location
+from faultrank_extractor.sources.recognition import languages_of, translations, unreadable_source
 from faultrank_extractor.sources.snapshots import Snapshot
 
-Kinds = dict[str, Kind | None]  # by path; None for product code
-_KIND_OF_ATTRIBUTE = {
-    "linguist-vendored": Kind.VENDORED,
-    "linguist-generated": Kind.GENERATED,
-    "linguist-documentation": Kind.DOCUMENTATION,
+_KINDS_OF_ATTRIBUTE = {
+    "linguist-vendored": (Kind.VENDORED,),
+    "linguist-generated": (Kind.GENERATED, Kind.MIGRATION),
+    "linguist-documentation": (Kind.DOCUMENTATION,),
 }
+_TRANSLATION = Reason(Kind.TRANSLATION, "Qt's XML, not TypeScript")
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,8 @@ class Rules:
 @dataclass
 class Selection:
     languages: dict[Entry, str] = field(default_factory=dict)  # of each file to read
-    left_out: Counter[Kind] = field(default_factory=Counter)
+    left_out: dict[str, Reason] = field(default_factory=dict)  # by path
+    admitted: dict[str, str] = field(default_factory=dict)  # why a path is read despite its name
     not_generated: set[str] = field(default_factory=set)  # by attribute, whatever they say inside
 
     def is_generated(self, path: str, says_so: bool, rules: Rules) -> bool:
@@ -38,71 +47,114 @@ class Selection:
         return says_so and rules.default_excludes and path not in self.not_generated
 
 
-def select(snapshot: Snapshot, rules: Rules) -> Selection:
-    location = snapshot.location
-    sources = {
-        entry: language for entry in snapshot.entries if (language := language_of(entry.path))
-    }
-    chosen = {entry.path: name for entry, name in sources.items() if name in rules.languages}
-    selection, kinds = Selection(), Kinds()
+def select(snapshot: Snapshot, rules: Rules, needed: Collection[str] | None = None) -> Selection:
+    """Given the languages `needed`, it opens fewer files, and is complete only for those."""
+    selection = Selection()
+    sources = languages_of(snapshot, snapshot.entries, scripts=needed is None or "python" in needed)
+    others = [entry for entry in snapshot.entries if entry not in sources]
+    if needed is None or "typescript" in needed:
+        for entry in translations(snapshot, sources):
+            del sources[entry]
+            selection.left_out[entry.path] = _TRANSLATION
+    if needed is None:
+        selection.left_out.update(unreadable_source(snapshot, others))
+    reasons = Reasons()
     if rules.default_excludes:
-        marks = _marks(snapshot, list(chosen))
-        selection.not_generated = {path for path in marks if Kind.GENERATED in marks[path]}
-        others = [entry.path for entry in snapshot.entries if entry not in sources]
-        kinds = _kinds_by_name({e.path: name for e, name in sources.items()}, others, rules)
-        for path, marked in marks.items():
-            by_attribute = next((kind for kind, holds in marked.items() if holds), None)
-            kinds[path] = by_attribute or (None if kinds[path] in marked else kinds[path])
-        for scope in filter(None, location.scopes):
-            below = {p: name for p, name in chosen.items() if location.scope_of(p) == scope}
-            _admit_named(scope, below, kinds, selection, rules)
-
-    is_included = _matcher(rules.include, location)
-    is_excluded = _matcher(rules.exclude, location)
+        # Names, evidence, attributes, PATH: each overrules those before it.
+        chosen = {e.path: name for e, name in sources.items() if name in rules.languages}
+        reasons = _by_name_and_evidence(snapshot, sources, chosen, others, selection)
+        _obey_attributes(snapshot, list(chosen), reasons, selection)
+        for scope in filter(None, snapshot.location.scopes):
+            below = {
+                p: name for p, name in chosen.items() if snapshot.location.scope_of(p) == scope
+            }
+            _admit_named(scope, below, reasons, selection)
+    by_pattern = pattern_reasons(rules, snapshot.location)
     for entry, language in sources.items():
-        if entry.path not in chosen:
-            selection.left_out[Kind.OTHER_LANGUAGE] += 1
-        elif (rules.include and not is_included(entry.path)) or is_excluded(entry.path):
-            selection.left_out[Kind.EXCLUDED] += 1
-        elif kind := kinds.get(entry.path):
-            selection.left_out[kind] += 1
+        if language not in rules.languages:
+            selection.left_out[entry.path] = Reason(
+                Kind.OTHER_LANGUAGE, f"see --language {language}"
+            )
+        elif reason := by_pattern(entry.path) or reasons.get(entry.path):
+            selection.left_out[entry.path] = reason
         else:
             selection.languages[entry] = language
     return selection
 
 
-def _admit_named(
-    scope: str, below: dict[str, str], kinds: Kinds, selection: Selection, rules: Rules
+def _by_name_and_evidence(
+    snapshot: Snapshot,
+    sources: Mapping[Entry, str],
+    chosen: dict[str, str],
+    others: list[Entry],
+    selection: Selection,
+) -> Reasons:
+    native = {e.path: e for e, language in sources.items() if language in DEFAULT_LANGUAGES}
+    languages = chosen | {path: sources[e] for path, e in native.items() if path not in chosen}
+    other_files = [entry.path for entry in others]
+    by_name = reasons_by_name(languages, other_files)
+    evidence = Evidence(snapshot, native, by_name)
+    reasons = reasons_by_name(languages, other_files, evidence.own) if evidence.own else by_name
+    for path, reason in by_name.items() if evidence.own else ():
+        if reason and not reasons[path]:
+            selection.admitted[path] = evidence.own[reason.folder or path]
+    return reasons | {path: why for path, why in evidence.foreign.items() if not reasons[path]}
+
+
+def _obey_attributes(
+    snapshot: Snapshot, paths: list[str], reasons: Reasons, selection: Selection
 ) -> None:
+    for path, name, value in snapshot.attributes(list(_KINDS_OF_ATTRIBUTE), paths):
+        if value == "unspecified":
+            continue
+        kinds, reason = _KINDS_OF_ATTRIBUTE[name], reasons[path]
+        if Kind.GENERATED in kinds:
+            selection.not_generated.add(path)
+        if value not in ("unset", "false"):
+            reasons[path] = Reason(kinds[0], f".gitattributes sets {name}")
+        elif reason and reason.kind in kinds:
+            reasons[path], selection.admitted[path] = None, f".gitattributes unsets {name}"
+
+
+def _admit_named(scope: str, below: dict[str, str], reasons: Reasons, selection: Selection) -> None:
     """Who names `tests` wants its tests read, but not the library that is vendored in it."""
-    named = Counter(kinds[path] for path in below)
-    if scope in below or named.keys() == {Kind.GENERATED}:
+    named = Counter(reason and reason.kind for reason in map(reasons.get, below))
+    if scope in below or named.keys() <= {Kind.GENERATED, Kind.MIGRATION}:
         selection.not_generated.update(below)
     if named and None not in named:
         inside = {path[len(scope) + 1 :]: language for path, language in below.items()}
-        own_kind, inner_kinds = named.most_common(1)[0][0], _kinds_by_name(inside, [], rules)
-        for path, kind in zip(below, map(inner_kinds.get, inside), strict=True):
-            kinds[path] = None if kind is own_kind else kind
+        own_kind, inner = named.most_common(1)[0][0], reasons_by_name(inside)
+        for path, reason in zip(below, map(inner.get, inside), strict=True):
+            reasons[path] = None if reason and reason.kind is own_kind else reason
+            selection.admitted[path] = f"{scope} was given as PATH"
 
 
-def _kinds_by_name(sources: dict[str, str], other_files: list[str], rules: Rules) -> Kinds:
-    """Of the sources, by path, that are in the chosen languages."""
-
-    def paths(languages: Sequence[str]) -> list[str]:
-        return [path for path, language in sources.items() if language in languages]
-
-    chosen = paths(rules.languages)
-    kind_of: dict[str, Callable[[str], Kind | None]] = {}
-    if not have_classes(rules.languages):
+def reasons_by_name(
+    sources: Mapping[str, str], other_files: Sequence[str] = (), own: Collection[str] = ()
+) -> Reasons:
+    """For each path, given its language. The names of the `own` folders and files do not count."""
+    native = [path for path, language in sources.items() if language in DEFAULT_LANGUAGES]
+    reasons = dict(zip(native, map(Conventions(native, own).reason, native), strict=True))
+    if rest := [path for path in sources if path not in reasons]:
         from faultrank_extractor.sources.ecosystems import Ecosystems
 
-        kind_of = dict.fromkeys(rules.languages, Ecosystems(chosen).kind)
-    kind_of |= dict.fromkeys(DEFAULT_LANGUAGES, Conventions(paths(DEFAULT_LANGUAGES)).kind)
-    bundled = bundled_libraries(other_files, chosen)
-    return {
-        path: Kind.VENDORED if path.startswith(bundled) else kind_of[sources[path]](path)
-        for path in chosen
-    }
+        reasons.update(zip(rest, map(Ecosystems(list(sources)).reason, rest), strict=True))
+    for library, licence in bundled_libraries(other_files, sources).items():
+        inside = (path for path in sources if path.startswith(library))
+        reasons |= dict.fromkeys(inside, Reason(Kind.VENDORED, f"it came with {licence}"))
+    return reasons
+
+
+def pattern_reasons(rules: Rules, location: Location) -> Callable[[str], Reason | None]:
+    """What tells whether the user's own patterns leave a path out."""
+    is_included, is_excluded = (_matcher(of, location) for of in (rules.include, rules.exclude))
+
+    def reason(path: str) -> Reason | None:
+        if rules.include and not is_included(path):
+            return Reason(Kind.EXCLUDED, "no include pattern matches it")
+        return Reason(Kind.EXCLUDED, "an exclude pattern matches it") if is_excluded(path) else None
+
+    return reason
 
 
 def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], bool]:
@@ -123,12 +175,3 @@ def _matcher(patterns: Sequence[str], location: Location) -> Callable[[str], boo
         return from_scope.match_file(location.below_scope(path)) if verdict is None else verdict
 
     return matches
-
-
-def _marks(snapshot: Snapshot, paths: list[str]) -> dict[str, dict[Kind, bool]]:
-    """The linguist attributes that each path has, whether set or unset."""
-    marks: dict[str, dict[Kind, bool]] = {}
-    for path, name, value in snapshot.attributes(list(_KIND_OF_ATTRIBUTE), paths):
-        if value != "unspecified":
-            marks.setdefault(path, {})[_KIND_OF_ATTRIBUTE[name]] = value not in ("unset", "false")
-    return marks

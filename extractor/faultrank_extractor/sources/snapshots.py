@@ -5,9 +5,21 @@ import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from faultrank_extractor.git.blobs import Content, read_blobs, read_file
-from faultrank_extractor.git.trees import Entry, attributes, files_at, working_files
+from faultrank_extractor.git.blobs import Content, Unreadable, read_blobs, read_file
+from faultrank_extractor.git.trees import (
+    LINK,
+    SUBMODULE,
+    Entry,
+    attributes,
+    files_at,
+    working_files,
+)
+from faultrank_extractor.model.facts import Cause
 from faultrank_extractor.sources.location import Location
+
+_LFS_POINTER = b"version https://git-lfs."
+_IN_LFS = Unreadable("only a pointer to Git LFS", Cause.LFS_POINTER)
+_LONGEST_FIRST_LINE = 256
 
 
 @dataclass
@@ -20,6 +32,16 @@ class Snapshot:
     is_on_disk: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # folders that could not be listed
     hashed: dict[Entry, str] = field(default_factory=dict)  # by the reader
+    modes: dict[str, str] = field(default_factory=dict)  # of paths that are no regular files
+    _first_lines: dict[Entry, bytes] = field(default_factory=dict)
+
+    @property
+    def submodules(self) -> list[str]:
+        return [path for path, mode in self.modes.items() if mode == SUBMODULE]
+
+    @property
+    def links(self) -> list[str]:
+        return [path for path, mode in self.modes.items() if mode == LINK]
 
     def blob_ids(self) -> dict[Entry, str]:
         """Of the stored files, and of those on disk that have been read."""
@@ -30,7 +52,21 @@ class Snapshot:
         blob_ids = [entry.blob_id for entry in entries if entry.blob_id]
         blobs = read_blobs(self.location.in_git(), blob_ids) if blob_ids else iter(())
         root = self.location.root
-        return (next(blobs) if blob else read_file(f"{root}/{path}") for path, blob in entries)
+        for path, blob in entries:
+            content = next(blobs) if blob else read_file(f"{root}/{path}")
+            is_pointer = isinstance(content, bytes) and content.startswith(_LFS_POINTER)
+            yield _IN_LFS if is_pointer else content
+
+    def first_lines(self, entries: Sequence[Entry]) -> dict[Entry, bytes]:
+        """Empty for a file that cannot be read."""
+        known = self._first_lines
+        stored = [entry for entry in entries if entry.blob_id and entry not in known]
+        for entry, content in zip(stored, self.read(stored), strict=True):
+            known[entry] = content[:_LONGEST_FIRST_LINE] if isinstance(content, bytes) else b""
+        for entry in entries:
+            if entry not in known:
+                known[entry] = _opening(f"{self.location.root}/{entry.path}")
+        return {entry: known[entry].partition(b"\n")[0] for entry in entries}
 
     def attributes(self, names: Sequence[str], paths: Sequence[str]) -> list[tuple[str, str, str]]:
         """Each path, name and value; nothing if no attribute file mentions the names."""
@@ -50,14 +86,20 @@ def take_snapshot(location: Location, revision: str | None = None) -> Snapshot:
     repository = location.in_git()
     if revision is not None or repository.is_bare:
         commit = repository.commit("HEAD" if revision is None else revision)
-        return Snapshot(location, sorted(files_at(repository, commit)), commit)
+        files, modes = files_at(repository, commit)
+        return Snapshot(location, sorted(files), commit, modes=modes)
     # Files on disk are read and hashed, since the index may be stale.
-    entries = [
-        Entry(path, "" if is_there else blob_id)
-        for path, blob_id in sorted(working_files(repository).items())
-        if (is_there := _is_file(f"{location.root}/{path}")) or blob_id
-    ]
-    return Snapshot(location, entries, repository.find_commit("HEAD"), is_on_disk=True)
+    paths, modes = working_files(repository)
+    entries = []
+    for path, blob_id in sorted(paths.items()):
+        mode = _mode(f"{location.root}/{path}")
+        if stat.S_ISREG(mode):
+            entries.append(Entry(path))
+        elif stat.S_ISLNK(mode):
+            modes[path] = LINK
+        elif blob_id:
+            entries.append(Entry(path, blob_id))
+    return Snapshot(location, entries, repository.find_commit("HEAD"), True, modes=modes)
 
 
 def _plain_folder(location: Location) -> Snapshot:
@@ -65,23 +107,34 @@ def _plain_folder(location: Location) -> Snapshot:
     named = location.scopes or ("",)
     files = {scope for scope in named if (location.root / scope).is_file()}
     folders, problems = [scope and scope + "/" for scope in named if scope not in files], {}
+    modes = {}
     for folder in folders:
         try:
             with os.scandir(f"{location.root}/{folder}") as listing:
                 for found in listing:
                     if found.is_file(follow_symlinks=False):
                         files.add(folder + found.name)
+                    elif found.is_symlink():
+                        modes[folder + found.name] = LINK
                     elif found.is_dir(follow_symlinks=False) and found.name != ".git":
                         folders.append(f"{folder}{found.name}/")
         except OSError as error:
             problems[folder or "./"] = str(error.strerror).lower()
-    return Snapshot(location, list(map(Entry, sorted(files))), None, True, problems)
+    return Snapshot(location, list(map(Entry, sorted(files))), None, True, problems, modes=modes)
 
 
-def _is_file(path: str) -> bool:
+def _mode(path: str) -> int:
     try:
-        return stat.S_ISREG(os.lstat(path).st_mode)
+        return os.lstat(path).st_mode
     except (FileNotFoundError, NotADirectoryError):
-        return False
+        return 0
     except OSError:
-        return True  # so that reading it fails, and names it
+        return stat.S_IFREG  # so that reading it fails, and names it
+
+
+def _opening(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(_LONGEST_FIRST_LINE)
+    except OSError:
+        return b""

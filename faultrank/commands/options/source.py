@@ -63,7 +63,7 @@ reading_options = together(
         "--language",
         metavar="NAME",
         multiple=True,
-        help="Such as java, c#, js, ts, go, rust, or all.  [default: cpp,python]",
+        help="Such as java, c#, js, ts, go, rust, or all.  [default: cpp,python, if it has them]",
     ),
     click.option("--include", metavar="PATTERN", multiple=True, help="Read only these paths."),
     click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave these paths out."),

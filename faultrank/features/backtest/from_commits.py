@@ -61,9 +61,10 @@ class CommitFixes(FixSource):
                 paths,
             ): record.commit.id
             for record in journal.records({commit: nodes[commit] for commit in fixes})
-            if len(paths := self._source_paths(record)) <= MOST_FILES_IN_A_FIX
+            if len(paths := self._source_paths(record, journal)) <= MOST_FILES_IN_A_FIX
         }
 
-    def _source_paths(self, record: CommitRecord) -> frozenset[str]:
+    def _source_paths(self, record: CommitRecord, journal: Journal) -> frozenset[str]:
         paths = (entry.path for change in record.changes for entry in change if entry)
-        return frozenset(path for path in paths if language_of(path) in self.settings.language)
+        chosen = self.settings.language  # only the journal knows which paths are scripts
+        return frozenset(p for p in paths if language_of(p) in chosen or journal.language_of(p))

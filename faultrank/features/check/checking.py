@@ -17,7 +17,16 @@ from faultrank.wording import counted
 from faultrank.workspace.notices import Notice, unread
 from faultrank.workspace.settings import Settings
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import InputError, Location, Problem, have_classes, language_of, select
+from faultrank_extractor import (
+    InputError,
+    Location,
+    Problem,
+    Snapshot,
+    have_classes,
+    languages_of,
+    select,
+    translations,
+)
 
 _SMALLEST_STEP = min(standard.step for standard in STANDARDS.values())
 
@@ -72,21 +81,22 @@ def changed_trees(workspace: Workspace, change: Proposal) -> Iterator[Trees]:
     """Those of each language in which the change adds or edits product code."""
     settings, added = workspace.settings, change.diff.added
     shown = [entry for entry in added if workspace.location.shows(entry.path)]
-    if not any(language_of(entry.path) in settings.language for entry in shown):
+    languages = languages_of(Snapshot(workspace.location, shown), shown)
+    if set(languages.values()).isdisjoint(settings.language):
         return
     # Both sides are selected at once, so that new attributes cannot make old code look new.
     base = workspace.snapshot(change.diff.commit)
     snapshot = replace(base, entries=[*base.entries, *added])
-    selection = select(snapshot, settings.rules)
+    selection = select(snapshot, settings.rules, set(languages.values()))
     for language in sorted({selection.languages[e] for e in shown if e in selection.languages}):
         yield Trees(language, change.diff, snapshot, selection, settings.rules, workspace.reader)
 
 
 def _passed_over(location: Location, change: Proposal, settings: Settings) -> int:
-    return sum(
-        language_of(path) not in (None, *settings.language) and location.shows(path)
-        for path, _ in change.diff.added
-    )
+    snapshot = Snapshot(location, [e for e in change.diff.added if location.shows(e.path)])
+    languages = languages_of(snapshot, snapshot.entries)
+    others = [entry for entry, language in languages.items() if language not in settings.language]
+    return len(others) - len(translations(snapshot, others))
 
 
 def own_growth(trees: Trees, change: Proposal) -> dict[Place, Growth]:

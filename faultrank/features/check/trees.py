@@ -19,7 +19,7 @@ from faultrank_extractor import (
     Selection,
     Snapshot,
     SourceFile,
-    language_of,
+    languages_of,
     row_path,
 )
 
@@ -54,7 +54,7 @@ class Trees:
     def growth(self, diff: Diff) -> dict[Place, Growth]:
         """Since the diff's commit. Files that are left out take part, as code may come from one."""
         removed, added = (
-            [entry for entry in entries if language_of(entry.path) == self.language]
+            [e for e, its in languages_of(self.snapshot, entries).items() if its == self.language]
             for entries in _without_pure_moves(diff)
         )
         old_paths = {entry.path for entry in removed}
