@@ -141,7 +141,7 @@ def _replay(journal: Journal, main_line: dict[str, Node], since: int) -> _Replay
 def _advance(replay: _Replay, journal: Journal, nodes: dict[str, Node], tip: str) -> None:
     records = journal.records(nodes)
     steps = journal.steps(records)
-    final = {Entry(row_path(path), blob) for path, blob in files_at(journal.repository, tip)}
+    final = {Entry(row_path(path), blob) for path, blob in files_at(journal.repository, tip)[0]}
     last_use = {edit.old: at for at, step in enumerate(steps) for edit in step.edits}
     marks = {entry: np.frombuffer(packed, np.int64) for entry, packed in replay.marks}
     for at, (record, step) in enumerate(zip(records, steps, strict=True)):
@@ -167,7 +167,7 @@ def _carry_to_disk(
     if not (stale and snapshot.commit):
         return
     committed = {
-        row_path(path): blob for path, blob in files_at(journal.repository, snapshot.commit)
+        row_path(path): blob for path, blob in files_at(journal.repository, snapshot.commit)[0]
     }
     edited = [
         entry
