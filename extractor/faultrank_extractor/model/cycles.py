@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from faultrank_extractor.model.arrays import Ints, are_among, ints
+import numpy as np
+
+from faultrank_extractor.model.arrays import Ints, ints
 
 _TRIMS = 3
 
 
-def on_cycles(sources: Ints, targets: Ints) -> Ints:
+def on_cycles(sources: Ints, targets: Ints, nodes: int) -> Ints:
     """By Kosaraju's two searches, once array operations have trimmed most edges away."""
     for _ in range(_TRIMS):
-        kept = are_among(sources, targets) & are_among(targets, sources)
+        leaving, entering = (np.bincount(ends, minlength=nodes) for ends in (sources, targets))
+        kept = (entering[sources] > 0) & (leaving[targets] > 0)
         sources, targets = sources[kept], targets[kept]
     forward, backward = defaultdict(list), defaultdict(list)
     for source, target in zip(sources.tolist(), targets.tolist(), strict=True):

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from faultrank_extractor.model.arrays import Flags, Ints
+from faultrank_extractor.model.arrays import Flags, Ints, covered
 from faultrank_extractor.tokens.brackets import CLOSERS, OPENERS
 from faultrank_extractor.tokens.stream import Tokens
 
 _LEVEL = 1 << 32  # above the number of any token
+_SENTINELS = -1 << 62, 1 << 62
 
 
 @dataclass(frozen=True)
@@ -16,31 +17,28 @@ class Expressions:
     """An expression lies between two *marks*: its brackets, or separators directly in them."""
 
     _tokens: Tokens
-    _fences: Ints
+    _fences: Ints  # where the stretches start and stop
     _marks: Ints
     _depth_before: Ints  # each mark, and the end
     _by_level: Ints  # sorted `depth * _LEVEL + mark`
 
     @classmethod
-    def between(
-        cls, tokens: Tokens, separators: str, fences: Ints, wanted: Flags | None = None
-    ) -> "Expressions":
-        """The `fences` are tokens that begin afresh, such as the first of each file.
-
-        It saves time to say which stretches from fence to fence are `wanted`.
-        """
+    def between(cls, tokens: Tokens, separators: str, starts: Ints, stops: Ints) -> "Expressions":
+        """Those in the given stretches, such as statements or files. Ask about no others."""
         is_mark = tokens.are(OPENERS + CLOSERS + separators)
-        marks = np.flatnonzero(is_mark if wanted is None else is_mark & wanted)
+        marks = np.flatnonzero(is_mark & covered(starts, stops, len(tokens)))
         opens, closes = tokens.at(marks, OPENERS), tokens.at(marks, CLOSERS)
         depth = np.zeros(len(marks) + 1, dtype=np.int64)
         np.cumsum(opens.view(np.int8) - closes.view(np.int8), out=depth[1:])
-        by_level = np.sort(np.append((depth[:-1] + opens) * _LEVEL + marks, [-1 << 62, 1 << 62]))
-        return cls(tokens, np.append(fences, len(tokens)), marks, depth, by_level)
+        by_level = np.append((depth[:-1] + opens) * _LEVEL + marks, _SENTINELS)
+        by_level.sort()
+        fences = np.sort(np.concatenate([starts, stops, [0, len(tokens)]]))
+        return cls(tokens, fences, marks, depth, by_level)
 
     def across(self, separators: str) -> "Expressions":
         """The larger expressions that these kinds of separator do not part."""
         is_crossed = self._tokens.at(self._by_level & _LEVEL - 1, separators)
-        return replace(self, _by_level=self._by_level[~is_crossed])
+        return replace(self, _by_level=self._by_level.compress(~is_crossed))
 
     def around(self, positions: Ints) -> tuple[Ints, Ints]:
         """The token before each one's expression, and the token after it."""

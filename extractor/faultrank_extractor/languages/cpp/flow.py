@@ -10,7 +10,7 @@ from faultrank_extractor.model.arrays import Flags, Ints, are_among, ints, lie_w
 from faultrank_extractor.model.vocabulary import symbols_of
 from faultrank_extractor.tokens.expressions import Expressions
 from faultrank_extractor.tokens.flow import Clause, Clauses, Flow, clauses_of
-from faultrank_extractor.tokens.stream import CAPITALS, EDGE, NAME, NAMES, STRING, Tokens
+from faultrank_extractor.tokens.stream import CAPITALS, NAME, NAMES, STRING, Tokens
 
 _CLAUSE_OF = {
     "i": Clause.IF,
@@ -35,28 +35,28 @@ def find_flow(declared: Declarations, decisions: Ints) -> Flow:
     """Recursion is not sought: without types, a call to an overload looks the same."""
     tokens, partner = declared.tokens, declared.partner
 
-    def counted(kinds: str) -> Ints:
-        found = tokens.where(kinds)
+    def counted(found: Ints) -> Ints:
         return found[~lie_within(found, *sorted_pairs(declared.repeats))]
 
     shape = _TEMPLATE_ARGUMENTS.sub(lambda found: found[0].replace(b",", b"+"), tokens.shape)
-    parts = Expressions.between(replace(tokens, shape=shape), ";,?:=", tokens.where(EDGE))
+    parts = Expressions.between(replace(tokens, shape=shape), ";,?:=", *tokens.file_edges().T)
     whole = parts.across("?:=")
     statements = whole.across(",")
     signs = decisions[tokens.at(decisions, "?A|")]
     signs = signs[~_are_given_to_macros(tokens, signs, statements)]
     ternaries, operators = signs[tokens.at(signs, "?")], signs[tokens.at(signs, "A|")]
-    symbols, words = tokens.symbol[operators], counted("K")
+    symbols, words = tokens.symbol[operators], tokens.where("K")
+    keywords = counted(tokens.where("".join(_CLAUSE_OF)))
     return Flow(
         clauses=clauses_of(
-            _statements(tokens, partner, counted("".join(_CLAUSE_OF)), statements),
+            _statements(tokens, partner, keywords, statements),
             (Clause.TERNARY, ternaries, ternaries, whole.end_of(ternaries)),
             (Clause.LAMBDA, *_lambdas(tokens, partner)),
         ),
         operators=operators,
         are_or=((symbols == _OR) | (symbols == _BARS)).astype(np.int64),
         conditions=parts.conditions(operators, partner, "A|"),
-        jumps=words[tokens.symbol[words] == _GOTO],
+        jumps=counted(words[tokens.symbol.take(words) == _GOTO]),
         wrappers=ints([]),
     )
 
@@ -70,7 +70,7 @@ def _are_given_to_macros(tokens: Tokens, signs: Ints, statements: Expressions) -
         is_inside = tokens.at(opener, "(")
         climbing, inner = climbing[is_inside], opener[is_inside]
         is_macro = tokens.at(inner - 1, CAPITALS)
-        for call in np.flatnonzero(tokens.at(inner - 1, NAME)).tolist():
+        for call in np.flatnonzero(tokens.at(inner - 1, NAME + "a")).tolist():
             is_macro[call] = bool(_LOWER_CASE_MACRO.fullmatch(tokens.word(inner[call] - 1)))
         are_given[climbing[is_macro & ~tokens.at(inner - 2, "./-")]] = True
     return are_given

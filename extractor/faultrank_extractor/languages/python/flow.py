@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultrank_extractor.languages.python.layout import Layout
-from faultrank_extractor.model.arrays import Bytes, Ints, are_among, covered, find_among, ints
+from faultrank_extractor.model.arrays import Bytes, Ints, distinct, find_among, ints
 from faultrank_extractor.model.cycles import on_cycles
 from faultrank_extractor.model.vocabulary import CALLED, MEMBER, SYMBOL_BITS, symbols_of
 from faultrank_extractor.tokens.expressions import Expressions
@@ -34,17 +34,16 @@ def find_flow(
     unit_of: Ints,
     roles: Bytes,
 ) -> Flow:
-    fences = np.append(0, np.flatnonzero(layout.starts_statement))
-    asking = layout.statement_of(tokens.where("|bL"))
-    wanted = covered(layout.statements[asking], layout.statement_lasts[asking] + 1, len(tokens))
-    parts = Expressions.between(tokens, ",:=ifb", fences, wanted)
+    asking = distinct(layout.statement_of(tokens.where("|bL")))
+    bounds = layout.statements[asking], layout.statement_lasts[asking] + 1
+    parts = Expressions.between(tokens, ",:=ifb", *bounds)
     operators = tokens.where("|")
     return Flow(
         clauses=clauses_of(_statements(tokens, layout, *blocks), *_inline(tokens, layout, parts)),
         operators=operators,
         are_or=(tokens.symbol[operators] == _OR).astype(np.int64),
         conditions=parts.conditions(operators, partner, "|w"),
-        jumps=units.name[on_cycles(*_calls(tokens, units, unit_of, roles))],
+        jumps=units.name[on_cycles(*_calls(tokens, units, unit_of, roles), len(units))],
         wrappers=_wrappers(tokens, layout, units, unit_of),
     )
 
@@ -61,11 +60,15 @@ def _inline(
 ) -> list[tuple[Clause, Ints, Ints, Ints]]:
     """A ternary is known by its `else`, since a comprehension or a guard has an `if` too."""
     elses = tokens.where("b")
-    elses = elses[~layout.starts_statement[elses] & ~tokens.at(elses - 1, "a")]
+    elses = elses[~layout.starts_statement[elses]]
     ifs = parts.around(elses)[0]
+    is_ternary = tokens.at(ifs, "i") & ~layout.starts_statement[ifs + 1]
+    ifs, elses = ifs[is_ternary], elses[is_ternary]
     before = parts.around(ifs)[0]
     lambdas = tokens.where("L")
     colons = parts.across(",=ifb").around(lambdas)[1]
+    has_body = ~layout.starts_statement[colons]
+    lambdas, colons = lambdas[has_body], colons[has_body]
     whole = parts.across("ib")
     return [
         (Clause.TERNARY, elses, elses, whole.end_of(elses)),
@@ -83,11 +86,11 @@ def _calls(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> tuple[I
     keys, functions = keys[order], functions[order]
 
     calls = np.flatnonzero(roles & CALLED > 0)
-    calls = calls[are_among(tokens.symbol[calls], names)]
-    calls = calls[(roles[calls] & MEMBER > 0) | ~tokens.at(calls - 1, ".")]
-    callers, callees, scopes = [ints([])], [ints([])], unit_of[calls]
+    calls = calls[(roles.take(calls) & MEMBER > 0) | ~tokens.at(calls - 1, ".")]
+    calls = calls[find_among(tokens.symbol.take(calls), np.sort(names))[0]]
+    callers, callees, scopes = [ints([])], [ints([])], unit_of.take(calls)
     while len(calls):
-        is_sought = units.is_class[scopes] == (roles[calls] & MEMBER > 0)
+        is_sought = units.is_class.take(scopes) == (roles.take(calls) & MEMBER > 0)
         wanted = np.where(is_sought, scopes << SYMBOL_BITS | tokens.symbol[calls], -1)
         found, slots = find_among(wanted, keys)
         callers.append(unit_of[calls[found]])
@@ -99,9 +102,9 @@ def _calls(tokens: Tokens, units: Units, unit_of: Ints, roles: Bytes) -> tuple[I
 
 
 def _wrappers(tokens: Tokens, layout: Layout, units: Units, unit_of: Ints) -> Ints:
-    first = layout.statements
-    returns_name = (tokens.symbol[first] == _RETURN) & (layout.statement_lasts == first + 1)
+    has_one_inside = (np.bincount(units.parent, minlength=len(units)) == 1) & units.are_functions()
+    own = np.flatnonzero(has_one_inside.take(unit_of.take(layout.statements)))
+    first, last = layout.statements[own], layout.statement_lasts[own]
+    returns_name = (tokens.symbol[first] == _RETURN) & (last == first + 1)
     work = first[~returns_name & ~tokens.at(first, "@" + STRING)]
-    is_idle = np.bincount(unit_of[work], minlength=len(units)) == 1  # its `def`
-    has_one_inside = np.bincount(units.parent, minlength=len(units)) == 1
-    return np.flatnonzero(is_idle & has_one_inside & units.are_functions())
+    return np.flatnonzero(np.bincount(unit_of[work]) == 1)  # only its `def`
