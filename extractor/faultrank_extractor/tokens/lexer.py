@@ -7,6 +7,7 @@ byte classes tell where tokens begin.
 import re
 import string
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -51,9 +52,13 @@ class Spans:
     skipped: list[int] = field(default_factory=list)
     strings: list[int] = field(default_factory=list)  # each from its opening quote
 
+    @cached_property
+    def string_rows(self) -> Ints:
+        return ints(self.strings).reshape(-1, 2)
+
     def opaque(self) -> tuple[Ints, Ints]:
         """The starts and the ends of both kinds, in order."""
-        spans = ints(self.skipped + self.strings).reshape(-1, 2)
+        spans = np.concatenate([ints(self.skipped).reshape(-1, 2), self.string_rows])
         spans = spans[np.argsort(spans[:, 0], kind="stable")]
         return spans[:, 0], spans[:, 1]
 
@@ -78,7 +83,7 @@ class Lexer:
         self._prefix = re.compile(rf"\b(?:{string_prefixes})\Z".encode())
 
     def __call__(self, batch: Batch, spans: Spans) -> Tokens:
-        strings = ints(spans.strings).reshape(-1, 2)
+        strings = spans.string_rows
         visible = ~covered(*spans.opaque(), len(batch.text))
         classes = np.frombuffer(batch.text.translate(_BYTE_CLASSES), np.uint8)
         classes = classes * visible.view(np.uint8)

@@ -8,7 +8,7 @@ from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.languages.cpp.syntax import DECISIONS
 from faultrank_extractor.model.arrays import Flags, Ints, are_among, covered, ints, lie_within
 from faultrank_extractor.model.vocabulary import symbols_of
-from faultrank_extractor.tokens.stream import NAMES
+from faultrank_extractor.tokens.stream import NAMES, Tokens
 
 # The patterns are written in the characters of syntax.py, where `A` is `&&`.
 # An `&&` that declares a reference, though the token before it may as well end a value.
@@ -39,9 +39,10 @@ _ON_ADDRESSES = symbols_of(["==", "!=", "+", "-"])
 class Bodies:
     def __init__(self, declared: Declarations) -> None:
         tokens = declared.tokens
-        self._tokens, self._partner, self._declared = tokens, declared.partner, declared
+        self._partner, self._declared = declared.partner, declared
         functions = ints(declared.functions).reshape(-1, 4)
         self.names, parameters_end, braces, lasts = functions.T
+        self._lasts = lasts
         colons = np.append(tokens.where(":"), len(tokens))
         # A constructor's work begins with its initialisers.
         begins = np.minimum(colons[np.searchsorted(colons, parameters_end)], braces)
@@ -50,6 +51,11 @@ class Bodies:
         # The heads of a local class's methods are no part of the function around them.
         for local in np.flatnonzero(lie_within(self.names, braces, lasts)).tolist():
             self.inside[self.names[local] : begins[local]] = False
+
+    @property
+    def _tokens(self) -> Tokens:
+        """Macros in the bodies are recast once it is known where those are."""
+        return self._declared.tokens
 
     def _inside_where(self, kinds: str) -> Ints:
         return np.flatnonzero(self._tokens.are(kinds) & self.inside)
@@ -120,7 +126,7 @@ class Bodies:
         ends = tokens.where(";")
         is_own = ~lie_within(ends, loops, self._partner[loops + 1]) & ~tokens.at(ends - 1, ";{")
         is_own &= ~self._repeat(ends)
-        after_function = are_among(ends - 1, ints(self._declared.functions[3::4]))
+        after_function = are_among(ends - 1, self._lasts)
         labels = self._inside_where("kD")
         parts = ends[is_own & ~after_function], control_keywords, labels, self.names
         return np.concatenate(parts)

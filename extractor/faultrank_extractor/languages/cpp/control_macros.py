@@ -11,9 +11,10 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from faultrank_extractor.languages.cpp.bodies import Bodies
 from faultrank_extractor.languages.cpp.context import Declarations, sorted_pairs
 from faultrank_extractor.languages.cpp.scanner import Scan
-from faultrank_extractor.model.arrays import Ints, are_among, ints, lie_within
+from faultrank_extractor.model.arrays import Ints, lie_within
 from faultrank_extractor.tokens.stream import NAMES, Tokens
 
 _BEFORE_STATEMENT = ";{}):Eo"
@@ -29,7 +30,7 @@ _NAMES = {
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DEFINITION = re.compile(
-    rb"""\#[ \t]*define[ \t]+ (?P<name>\w+) (?:\([^()]*\))? [\s\\]+
+    rb"""\#[ \t]*define[ \t]+ (?P<name>\w+) (?:\([^()]*\))? [\s\\]++
         (?: (?P<loop> (?:for|while) \b .* (?:\)|\belse) )
           | (?P<try> try ) | (?P<catch> catch \b .* )
           | (?P<statements> .* [;{}] ) )
@@ -38,9 +39,9 @@ _DEFINITION = re.compile(
 )
 
 
-def recast_control_macros(declared: Declarations, scan: Scan) -> Tokens:
+def recast_control_macros(declared: Declarations, bodies: Bodies, scan: Scan) -> Tokens:
     tokens, partner = declared.tokens, declared.partner
-    names, afters = _candidates(declared)
+    names, afters = _candidates(declared, bodies)
     if not len(names):
         return tokens
 
@@ -73,7 +74,7 @@ def _meaning_by_name(name: str) -> str | None:
     return next((meaning for meaning, pattern in _NAMES.items() if pattern.match(words)), None)
 
 
-def _candidates(declared: Declarations) -> tuple[Ints, Ints]:
+def _candidates(declared: Declarations, bodies: Bodies) -> tuple[Ints, Ints]:
     """Each `try`, and each name that may head a statement, with the token after its arguments."""
     tokens, partner = declared.tokens, declared.partner
     begins_statement = tokens.are(_BEFORE_STATEMENT)[:-2] & tokens.are(NAMES + "y")[1:-1]
@@ -83,9 +84,8 @@ def _candidates(declared: Declarations) -> tuple[Ints, Ints]:
     is_head |= tokens.at(afters, ";") & tokens.at(afters + 1, "{")
     names, afters = openers[is_head] - 1, afters[is_head]
 
-    heads, _, braces, lasts = ints(declared.functions).reshape(-1, 4).T
-    in_code = lie_within(names, braces, lasts) | lie_within(names, *sorted_pairs(declared.values))
-    in_code &= ~are_among(names, heads)  # the constructor of a local class
+    in_code = bodies.inside[names] | lie_within(names, *sorted_pairs(declared.values))
+    in_code &= ~lie_within(names, *bodies.initialiser_lists)  # Timer(Loop *l) : loop(l) {
     return names[in_code], afters[in_code]
 
 

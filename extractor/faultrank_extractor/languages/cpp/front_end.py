@@ -38,8 +38,8 @@ def find_structure(batch: Batch, revise: Callable[[Declarations], None] | None =
     declared = find_declarations(tokens, partner, preprocessor)
     if revise:
         revise(declared)
-    tokens = declared.tokens = recast_control_macros(declared, scan)
     bodies = Bodies(declared)
+    tokens = declared.tokens = recast_control_macros(declared, bodies, scan)
     units = declared.units.finish()
     unit_of = units.innermost()
     block_starts, block_ends = bodies.control_blocks()

@@ -13,7 +13,8 @@ _OLD_STYLE_BODY = re.compile(r"(?:[^;{}$]{1,99};){1,30}?\{")
 _POINTER_DECLARATOR = re.compile(rb"\((?:[Ms]|[nM]/)*[*&]+q?([nM])(\()?")
 _REMOVING = re.compile(r"_(?:DEFAULT(?:ED)?|DELETED?)(?:_FUNCTION)?\Z")
 _MAX_DECLARATORS = 8  # tokens between a local class and its `;`
-_DEPTH_CHANGES = dict(zip(b"([{)]}>G", (1, 1, 1, -1, -1, -1, -1, -2), strict=True))
+_DEPTH_CHANGES = dict(zip(b"([{<)]}>G,", (1, 1, 1, 1, -1, -1, -1, -1, -2, 0), strict=True))
+_BRACKETS_AND_COMMAS = re.compile(rb"[][(){}<>G,](?<![^nMK]<)")  # a `<` only after a name
 
 # The token of its name, the token that opens its parameters, its name, and whether it is a method.
 Declarator = tuple[int, int, str, bool]
@@ -152,8 +153,7 @@ def _read_local_declarations(first: int, last: int, context: Context) -> None:
 @lru_cache(maxsize=1 << 14)
 def _count_parameters(shape: bytes) -> int:
     depth = commas = 0
-    for at, kind in enumerate(shape):
-        opens_arguments = kind == ord("<") and shape[at - 1] in b"nMK"
-        depth = max(depth + (1 if opens_arguments else _DEPTH_CHANGES.get(kind, 0)), 0)
+    for (kind,) in _BRACKETS_AND_COMMAS.findall(shape):
+        depth = max(depth + _DEPTH_CHANGES[kind], 0)
         commas += kind == ord(",") and depth == 0
     return commas + bool(shape)

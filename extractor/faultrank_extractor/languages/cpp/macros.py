@@ -7,7 +7,7 @@ _CALL = re.compile(r"(?P<name>\w+)(?:\((?P<arguments>[^()]*)\))?")
 _DEFINITION = re.compile(r"(?:\((?P<parameters>[^()]*)\))?(?P<body>.*)", re.DOTALL)
 _BRACE = re.compile(r"(?P<inline>inline\s+)?namespace\b(?P<name>[^{};]*)\{|(?P<other>\{)|\}")
 _PLAIN_NAME = re.compile(r"[\w:]*")
-ATTRIBUTE = r"(?:\[\[[^\]]*\]\]|(?:__attribute__|__declspec|\w*VISIBILITY)\s*\([^;{}]*\))"
+ATTRIBUTE = r"(?:\[\[[^\]]*\]\]|(?:__attribute__|__declspec|\b\w{0,40}VISIBILITY)\s*\([^;{}]*\))"
 # What a macro beside a namespace's name is usually called, if it stands for an attribute.
 _MARK = re.compile(r"EXPORT|API|DLL|DECL|PUBLIC|HIDDEN|VISIB|DEPRECATED|ATTR")
 _MAX_DEPTH = 4
@@ -31,6 +31,7 @@ class Macros:
                 if self._definitions.setdefault(name, text).split() != text.split():
                     self._disputed.add(name)
         self._steps: dict[str, list[Step]] = {}
+        self._names: dict[str, str] = {}
         self._expansions = 0
 
     def __contains__(self, name: str) -> bool:
@@ -40,8 +41,11 @@ class Macros:
         """A name with its macros expanded, as long as that gives a name."""
         if " " not in written and self._definitions.keys().isdisjoint(written.split("::")):
             return written
-        expanded = _bare_name(self._expand(written))
-        return expanded if _PLAIN_NAME.fullmatch(expanded) else _bare_name(written)
+        if written not in self._names:
+            expanded = _bare_name(self._expand(written))
+            is_name = _PLAIN_NAME.fullmatch(expanded)
+            self._names[written] = expanded if is_name else _bare_name(written)
+        return self._names[written]
 
     def meaning(self, file: int, word: str) -> str:
         """The class or namespace that a macro stands for in a file, without template arguments."""

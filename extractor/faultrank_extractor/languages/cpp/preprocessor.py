@@ -85,10 +85,12 @@ class Preprocessor:
         tokens, batch = self._tokens, self._tokens.batch
         directives = ints([offset for file in scan.directives for offset in file]).reshape(-1, 2)
         directives = directives[~lie_within(directives[:, 0], *dead)]
+        starts, ends = tokens.start, tokens.end
         if self._dead:
-            first, stop = np.searchsorted(tokens.start, dead)
-            tokens = tokens.only(~covered(first, stop, len(tokens)))
-        return batch.lines_touched(tokens.start, tokens.end) | batch.lines_touched(*directives.T)
+            first, stop = np.searchsorted(starts, dead)
+            live = ~covered(first, stop, len(tokens))
+            starts, ends = starts[live], ends[live]
+        return batch.lines_touched(starts, ends) | batch.lines_touched(*directives.T)
 
     def _read_file(
         self, facts: FileFacts, lines: list[int], file_start: int, file_stop: int

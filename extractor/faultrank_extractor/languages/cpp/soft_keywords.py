@@ -1,4 +1,5 @@
-"""Words that are keywords in some places and names in others: those of modules and of COM.
+"""Words that are keywords in some places and names in others: those of modules and of COM,
+and the `each` of Visual C++'s `for each`.
 
 The lexer gives them all the kind `x`, which only `export` may keep.
 """
@@ -8,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from faultrank_extractor.model.arrays import ints
+from faultrank_extractor.model.arrays import are_among, ints
 from faultrank_extractor.tokens.stream import Tokens
 
 _BEFORE_DECLARATION = "$;{}:)]>xYM"
@@ -38,7 +39,9 @@ def settle_soft_keywords(tokens: Tokens) -> Tokens:
     found = tokens.where("x")
     if not len(found):
         return tokens
-    shape = bytearray(tokens.shape.replace(b"x", b"n"))
+    shape = bytearray(tokens.shape)
+    kinds = np.frombuffer(shape, np.uint8)
+    kinds[found] = np.where(tokens.at(found - 1, "l"), ord("s"), ord("n"))
     dropped: list[int] = []
     for at in found[tokens.at(found - 1, _BEFORE_DECLARATION)].tolist():
         word = tokens.word(at)
@@ -46,14 +49,12 @@ def settle_soft_keywords(tokens: Tokens) -> Tokens:
             shape[at] = ord("x" if _EXPORT.match(tokens.shape, at) else "n")
         elif word in ("import", "module"):
             shape[at] = ord("U" if _read_module_line(tokens, at) else "n")
-        elif word.islower():
+        elif word.endswith("interface"):
             shape[at] = ord("u" if _INTERFACE.match(tokens.shape, at) else "n")
-        else:
+        elif word.isupper():
             dropped += _open_interface_macro(tokens.shape, at, shape)
-    kept = np.ones(len(tokens), dtype=np.bool_)
-    kept[ints(dropped)] = False
     tokens = replace(tokens, shape=bytes(shape))
-    return tokens.only(kept) if dropped else tokens
+    return tokens.only(~are_among(np.arange(len(tokens)), ints(dropped))) if dropped else tokens
 
 
 def _read_module_line(tokens: Tokens, at: int) -> bool:

@@ -53,7 +53,7 @@ KINDS = {
     "y": "try",
     "h": "catch",
     "z": "this",
-    "x": "export import module interface __interface MIDL_INTERFACE DECLARE_INTERFACE"
+    "x": "export import module each interface __interface MIDL_INTERFACE DECLARE_INTERFACE"
     " DECLARE_INTERFACE_ DECLARE_INTERFACE_IID DECLARE_INTERFACE_IID_",  # see soft_keywords.py
     "K": "return break continue goto new not xor compl bitand bitor concept co_await co_return"
     " co_yield static_cast dynamic_cast const_cast reinterpret_cast",
@@ -65,10 +65,9 @@ _LEXER = Lexer(KINDS, string_prefixes="(?:u8|[uUL])?R?")
 
 
 def tokenize(batch: Batch, spans: Spans) -> Tokens:
-    """`final` and `override` are no keywords where they name a function. The `each` of Visual
-    C++'s `for each (` is one."""
+    """`final` and `override` are no keywords where they name a function."""
     tokens = _LEXER(batch, spans)
-    return replace(tokens, shape=tokens.shape.replace(b"f(", b"n(").replace(b"ln(", b"ls("))
+    return replace(tokens, shape=tokens.shape.replace(b"f(", b"n("))
 
 
 def count_decisions(shape: bytes) -> int:
