@@ -10,6 +10,7 @@ from .api.estimators import SizeBaseline as SizeBaseline
 from .api.estimators import XMeansPredictor as XMeansPredictor
 from .api.projects import backtest as backtest
 from .api.projects import check as check
+from .api.projects import copies as copies
 from .api.projects import diff as diff
 from .api.projects import explain as explain
 from .api.projects import files as files

@@ -17,6 +17,7 @@ from faultrank_predictor.errors import TableError
 COMMANDS = {
     "rank": "List the classes most likely to need a bug fix, and why.",
     "explain": "Show what lies behind one class's rank.",
+    "copies": "List the functions that are copies of each other.",
     "metrics": "Measure every class, function or file.",
     "files": "List the source files, and why any is left out.",
     "check": "Stop a change that makes code one of the project's most complex.",

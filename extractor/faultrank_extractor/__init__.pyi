@@ -1,3 +1,6 @@
+from .copies.likeness import Twin as Twin
+from .copies.search import find_groups as find_groups
+from .copies.search import find_twins as find_twins
 from .delta import Delta as Delta
 from .errors import InputError as InputError
 from .exact.project import make_exact as make_exact

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from faultrank.api.results import Report, as_frame, only, warn_of
+from faultrank.features import copies as copying
 from faultrank.features import explain as explaining
 from faultrank.features import files as accounting
 from faultrank.features import metrics as measuring
@@ -87,6 +88,15 @@ def explain(
         result = explaining.explain(workspace, name)
     warn_of(result.notices)
     return result.explanation
+
+
+def copies(
+    path: Paths = ".", *, rev: str | None = None, top: int | None = None, **options: Any
+) -> "pd.DataFrame":
+    """A row for each function in each group of copies, the groups most worth merging first."""
+    with Workspace(path, only(options), rev) as workspace:
+        result = copying.copies(workspace, top)
+    return as_frame(result.columns(), result.notices + workspace.outages)
 
 
 def check(

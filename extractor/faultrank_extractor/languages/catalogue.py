@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from faultrank_extractor.languages.linker import Linker
     from faultrank_extractor.model.blocks import FunctionBlocks
     from faultrank_extractor.tokens.batch import Batch
+    from faultrank_extractor.tokens.front_end import FrontEnd
 
 _LIZARD = "lizard"
 _NOT_FROM_LIZARD = (
@@ -61,11 +62,12 @@ class Language:
 
     def blocks(self, path: str, source: bytes) -> "list[FunctionBlocks]":
         """Each function's control blocks. None from lizard, or from a file that cannot be read."""
-        if not self.has_classes:
-            return []
-        front_end = self._module("front_end").front_end(self.dialect(path))
-        found: list[FunctionBlocks] = front_end.read_blocks(source)
-        return found
+        return self.front_end(self.dialect(path)).read_blocks(source) if self.has_classes else []
+
+    def front_end(self, dialect: str) -> "FrontEnd":
+        """Only a language that has classes has one."""
+        front_end: FrontEnd = self._module("front_end").front_end(dialect)
+        return front_end
 
     def decode(self, source: bytes) -> str:
         """A file's text, with the lines that its facts count."""

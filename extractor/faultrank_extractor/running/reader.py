@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from faultrank_extractor.git.blobs import Unreadable, blob_id
 from faultrank_extractor.git.trees import Entry
@@ -18,9 +18,16 @@ from faultrank_extractor.sources.snapshots import Snapshot
 Progress = Callable[[int, int], None]
 Facts = TypeVar("Facts")
 
-_KIND = "facts"
 _BATCH_BYTES = 1 << 20
 _FILES_PER_LOOKUP = 64
+
+
+class Reading(NamedTuple):
+    """Something that is made of each file, and cached by its content."""
+
+    kind: str
+    read: Callable[[Language, str, list[bytes]], list[bytes]]  # given a dialect and sources
+    of_unread: Callable[[FileFacts], bytes]
 
 
 @dataclass(frozen=True)
@@ -36,14 +43,19 @@ class Reader:
         return self.read_as(decode, snapshot, languages)
 
     def read_as(
-        self, convert: Callable[[bytes], Facts], snapshot: Snapshot, languages: Mapping[Entry, str]
+        self,
+        convert: Callable[[bytes], Facts],
+        snapshot: Snapshot,
+        languages: Mapping[Entry, str],
+        reading: Reading | None = None,
     ) -> dict[Entry, Facts]:
-        """As `read`, but with what `convert` makes of the encoded facts."""
-        job = _Job(self, snapshot, languages, convert)
-        for keys, results in self.pool.run(Language.read, job.batches()):
+        """As `read`, but with what `convert` makes of the encoded facts, or of another reading."""
+        reading = reading or Reading("facts", Language.read, encode)
+        job = _Job(self, snapshot, languages, convert, reading)
+        for keys, results in self.pool.run(reading.read, job.batches()):
             for key, encoded in zip(keys, results, strict=True):
                 if not isinstance(encoded, Fleeting):
-                    self.cache.put(_KIND, key, encoded)
+                    self.cache.put(reading.kind, key, encoded)
                 job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
 
@@ -64,10 +76,12 @@ class _Job(Generic[Facts]):
         snapshot: Snapshot,
         languages: Mapping[Entry, str],
         convert: Callable[[bytes], Facts],
+        reading: Reading,
     ) -> None:
         self.facts: dict[Entry, Facts] = {}
         self._convert = convert
         self._reader = reader
+        self._reading = reading
         self._snapshot = snapshot
         self._languages = languages
         self._waiting: dict[str, list[Entry]] = {}
@@ -97,7 +111,8 @@ class _Job(Generic[Facts]):
             self._reader.progress(len(self.facts), len(self._languages))
 
     def _sources_to_parse(self) -> Iterator[tuple[Entry, str, bytes]]:
-        self._take_cached({entry: entry.blob_id for entry in self._languages if entry.blob_id})
+        seen = self._snapshot.hashed
+        self._take_cached({e: blob for e in self._languages if (blob := e.blob_id or seen.get(e))})
         wanted = [entry for entry in self._languages if entry not in self.facts]
         contents = zip(wanted, self._snapshot.read(wanted), strict=True)
         while some := dict(islice(contents, _FILES_PER_LOOKUP)):
@@ -111,7 +126,7 @@ class _Job(Generic[Facts]):
             for entry, content in some.items():
                 if isinstance(content, Unreadable):
                     unread = FileFacts(problem=content.reason, cause=content.cause)
-                    self._record(entry, self._convert(encode(unread)))
+                    self._record(entry, self._convert(self._reading.of_unread(unread)))
                 elif entry not in self.facts:
                     key = self._key(entry, entry.blob_id or hashed[entry])
                     self._waiting.setdefault(key, []).append(entry)
@@ -120,7 +135,7 @@ class _Job(Generic[Facts]):
 
     def _take_cached(self, blob_ids: dict[Entry, str]) -> None:
         keys = {entry: self._key(entry, blob) for entry, blob in blob_ids.items()}
-        cached = self._reader.cache.get(_KIND, list(keys.values()))
+        cached = self._reader.cache.get(self._reading.kind, list(keys.values()))
         for entry, key in keys.items():
             if key in cached:
                 self._record(entry, self._convert(cached[key]))

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import TypeVar
 
 from faultrank_extractor.model.blocks import FunctionBlocks
 from faultrank_extractor.model.facts import FileFacts, encode
@@ -13,6 +14,8 @@ from faultrank_extractor.tokens.blocks import function_blocks
 from faultrank_extractor.tokens.comments import read_comments
 from faultrank_extractor.tokens.counting import measure
 from faultrank_extractor.tokens.structure import Structure
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -26,29 +29,30 @@ class FrontEnd:
         return list(map(encode, self.read(sources)))
 
     def read(self, sources: list[bytes]) -> list[FileFacts]:
+        return self.apply(_facts, lambda problem: FileFacts(problem=problem), sources)
+
+    def apply(
+        self,
+        work: Callable[[Structure], list[Result]],
+        failure: Callable[[str], Result],
+        sources: list[bytes],
+    ) -> list[Result]:
+        """What `work` makes of each source, or `failure` of the reason why it cannot be read."""
         try:
-            return self._read_together(sources)
+            return work(self._structure_of(sources)) if sources else []
         except (LimitError, UnicodeError) as error:
             if len(sources) == 1:
-                return [FileFacts(problem=str(error))]
+                return [failure(str(error))]
         # Halve the batch, by size, until the file that cannot be read stands alone.
         ends = list(accumulate(map(len, sources)))
         half = max(bisect_left(ends, ends[-1] / 2), 1)
-        return self.read(sources[:half]) + self.read(sources[half:])
+        return self.apply(work, failure, sources[:half]) + self.apply(work, failure, sources[half:])
 
     def read_blocks(self, source: bytes) -> list[FunctionBlocks]:
         try:
             return function_blocks(self._structure_of([source]))
         except (LimitError, UnicodeError):
             return []
-
-    def _read_together(self, sources: list[bytes]) -> list[FileFacts]:
-        if not sources:
-            return []
-        structure = self._structure_of(sources)
-        measure(structure)
-        read_comments(structure)
-        return structure.tokens.batch.facts
 
     def _structure_of(self, sources: list[bytes]) -> Structure:
         if max(map(len, sources)) > MAX_FILE_BYTES:
@@ -63,3 +67,9 @@ class FrontEnd:
             return self.decode(source).encode()
         except (SyntaxError, LookupError, UnicodeError) as error:  # a wrong or absent coding line
             raise UnicodeError(f"{error}: save it as UTF-8") from error
+
+
+def _facts(structure: Structure) -> list[FileFacts]:
+    measure(structure)
+    read_comments(structure)
+    return structure.tokens.batch.facts

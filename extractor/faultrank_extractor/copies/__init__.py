@@ -1,0 +1,1 @@
+"""Functions that are copies of each other, whatever their names and literals."""
