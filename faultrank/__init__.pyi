@@ -14,6 +14,7 @@ from .api.projects import copies as copies
 from .api.projects import diff as diff
 from .api.projects import explain as explain
 from .api.projects import files as files
+from .api.projects import log as log
 from .api.projects import metrics as metrics
 from .api.projects import rank as rank
 from .api.projects import report as report

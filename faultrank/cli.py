@@ -18,6 +18,7 @@ COMMANDS = {
     "rank": "List the classes most likely to need a bug fix, and why.",
     "explain": "Show what lies behind one class's rank.",
     "copies": "List the functions that are copies of each other.",
+    "log": "List the commits and fixes of the project, or of one definition.",
     "metrics": "Measure every class, function or file.",
     "files": "List the source files, and why any is left out.",
     "check": "Stop a change that makes code one of the project's most complex.",

@@ -10,6 +10,7 @@ from faultrank.api.results import Report, as_frame, only, warn_of
 from faultrank.features import copies as copying
 from faultrank.features import explain as explaining
 from faultrank.features import files as accounting
+from faultrank.features import log as logging
 from faultrank.features import metrics as measuring
 from faultrank.features import trend as following
 from faultrank.features.backtest import run as backtesting
@@ -97,6 +98,21 @@ def copies(
     with Workspace(path, only(options), rev) as workspace:
         result = copying.copies(workspace, top)
     return as_frame(result.columns(), result.notices + workspace.outages)
+
+
+def log(
+    name: str | None = None,
+    path: Paths = ".",
+    *,
+    since: str | None = None,
+    fixes: bool = False,
+    rev: str | None = None,
+    **options: Any,
+) -> "pd.DataFrame":
+    """The project's commits, newest first, or those to the own code of the row called `name`."""
+    with Workspace(path, only(options, "level", "top", *FIX_RULE), rev) as workspace:
+        result = logging.log(workspace, name, since, fixes)
+    return as_frame(result.columns(options.get("top")), result.notices + workspace.outages)
 
 
 def check(

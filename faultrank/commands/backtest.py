@@ -36,8 +36,7 @@ from faultrank_extractor import ReleaseChoice
 @click.option(
     "--fix-days", type=int, metavar="N", help="Count fixes for this long.  [default: 365]"
 )
-@click.option("--fix-pattern", metavar="REGEX", help="What marks a message or a note as a fix.")
-@click.option("--not-fix-pattern", metavar="REGEX", help="What rules a subject or a sentence out.")
+@shared.fix_rule_options
 @click.option(
     "--notes",
     metavar="PATTERN",

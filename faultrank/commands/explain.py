@@ -17,6 +17,7 @@ from faultrank.workspace.workspace import Workspace
 @click.command("explain")
 @click.argument("name")
 @shared.paths_argument
+@click.option("--details", is_flag=True, help="Also each predictor's vote, and every metric.")
 @shared.rev_option
 @shared.level_option
 @shared.ranking_options
@@ -26,6 +27,7 @@ from faultrank.workspace.workspace import Workspace
 def command(
     name: str,
     paths: tuple[str, ...],
+    details: bool,
     rev: str | None,
     output_format: str,
     output: Path | None,
@@ -41,4 +43,4 @@ def command(
     if output_format == "json":
         write_record(explained.explanation, output)
     else:
-        write_lines(explanation_lines(explained.explanation), output)
+        write_lines(explanation_lines(explained.explanation, details), output)

@@ -1,19 +1,21 @@
 """Everything known about one row of a ranking, as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import isnan
 
 import numpy as np
 
 from faultrank.features.rank.ranking import Ranking, rank_project
+from faultrank.signals.chronicle import Event
+from faultrank.signals.own_history import Contributor, OwnHistory, own_history
 from faultrank.workspace.lookup import find_definition
 from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
     METRICS,
     PREDICTOR_COLUMNS,
-    Commit,
     Table,
     columns,
     complete,
@@ -49,6 +51,26 @@ class Method:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A function in the explained class or file."""
+
+    name: str
+    path: str
+    line: int
+    cognitive: int | None  # None in a language that has no such figure
+    sloc: int
+    commits: int  # to its own code, in the years that were read
+    fixes: list[Event]  # newest first
+
+
+@dataclass(frozen=True)
+class FileCommit:
+    id: str
+    time: int  # seconds since 1970
+    subject: str
+
+
+@dataclass(frozen=True)
 class Neighbour:
     """A class that the explained one is coupled to."""
 
@@ -73,13 +95,20 @@ class Explanation:
     metrics: list[Standing]
     votes: list[Vote]
     activity: float | None  # None without history
-    commits: list[Commit]  # newest first
+    commits: list[FileCommit]  # to its files, newest first
     # The rest is empty for a function or a file.
     methods: list[Method]  # heaviest first
     uses: list[Neighbour]  # riskiest first
     used_by: list[Neighbour]
     method_groups: list[list[str]]  # no group shares a field with another
     engine: str | None = None  # which one read it; given with a compilation database only
+    standouts: list[str] = field(default_factory=list)  # the measures in which it is highest
+    chance: float | None = None  # of a fix within a year
+    own_commits: int | None = None  # in the last year; None without history
+    past_fixes: int | None = None
+    history: list[Event] = field(default_factory=list)  # the commits to its own code, newest first
+    contributors: list[Contributor] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # those that carry most of its risk first
 
 
 @dataclass(frozen=True)
@@ -92,14 +121,14 @@ def explain(workspace: Workspace, name: str) -> Explained:
     revision = workspace.now(exact=True)
     level, row = find_definition(revision, name)
     ranking = rank_project(revision, level)
-    return Explained(Explainer(ranking).explain(row), revision.notices + ranking.notices)
+    return Explained(Explainer(revision, ranking).explain(row), revision.notices + ranking.notices)
 
 
 class Explainer:
     """Does the work on the whole project once, so that explaining every row is cheap."""
 
-    def __init__(self, ranking: Ranking) -> None:
-        self._ranking = ranking
+    def __init__(self, revision: Revision, ranking: Ranking) -> None:
+        self._revision, self._ranking = revision, ranking
         self._table = table = ranking.table
         self._votes = ranking.votes
         metrics = complete(columns(ranking.level), table)
@@ -119,7 +148,7 @@ class Explainer:
 
     def explain(self, row: int) -> Explanation:
         ranking, project, activity = self._ranking, self._ranking.project, self._ranking.activity
-        is_class = ranking.level == "class"
+        is_class, own = ranking.level == "class", ranking.own
         return Explanation(
             ranking.level,
             self._table["language"][row],
@@ -135,13 +164,43 @@ class Explainer:
                 for name, vote in self._votes.items()
             ],
             activity=float(activity.score[row]) if activity else None,
-            commits=activity.commits(row) if activity else [],
+            commits=[FileCommit(c.id, c.time, c.subject) for c in activity.commits(row)]
+            if activity
+            else [],
             methods=self._methods(row) if is_class else [],
             uses=self._neighbours(project.uses(row)) if is_class else [],
             used_by=self._neighbours(project.used_by(row)) if is_class else [],
             method_groups=self._method_groups(row) if is_class else [],
             engine=self._table["engine"][row] if "engine" in self._table else None,
+            standouts=ranking.reasons.standouts(row),
+            chance=None if ranking.chance is None else float(ranking.chance[row]),
+            own_commits=int(own.commits_in_last_year[row]) if own else None,
+            past_fixes=int(own.fixes[row]) if own else None,
+            history=own.events(row) if own else [],
+            contributors=own.contributors(row) if own else [],
+            parts=self._parts(row) if ranking.level != "function" else [],
         )
+
+    def _parts(self, row: int) -> list[Part]:
+        table, project, own = self._functions, self._ranking.project, self._own_of_functions
+        owners = project.row_of_unit(self._ranking.level)[project.units.function_units]
+        parts = []
+        for at in np.flatnonzero(owners == row).tolist():
+            events, cognitive = own.events(at) if own else [], table["cognitive"][at]
+            figures = (
+                None if isnan(cognitive) else int(cognitive),
+                int(table["sloc"][at]),
+                len(events),
+            )
+            parts.append(Part(*_place(table, at), *figures, [e for e in events if e.fix_reason]))
+        return sorted(
+            parts,
+            key=lambda p: (-len(p.fixes), -(p.commits + 1) * ((p.cognitive or 0) + p.sloc / 10)),
+        )
+
+    @cached_property
+    def _own_of_functions(self) -> OwnHistory | None:
+        return own_history(self._revision, "function")
 
     @cached_property
     def _functions(self) -> Table:

@@ -92,3 +92,8 @@ def shorten(text: str, cells: int) -> str:
     while text and width(text) > cells - len("..."):
         text = text[1:]
     return "..." + text
+
+
+def clip(text: str, cells: int) -> str:
+    """As `shorten`, but the start is kept: it holds a sentence's point."""
+    return shorten(safe(text)[::-1], cells)[::-1]

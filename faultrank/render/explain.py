@@ -4,25 +4,99 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from faultrank.features.explain import Explanation, Neighbour
-from faultrank.output.terminal import LINE_WIDTH, align, heading, number, safe
-from faultrank.wording import counted, day, listed
+from faultrank.output.terminal import LINE_WIDTH, align, clip, dim, heading, number, safe, shorten
+from faultrank.render.log import event_line
+from faultrank.wording import counted, day, listed, percent
 from faultrank_extractor import YEARS_READ
 
 _MOST_LINES = 8
 _MOST_NAMES = 12
+_MOST_PARTS = 5
+_MOST_FIXES_OF_A_PART = 3
+_MOST_PEOPLE = 4
 _INDENT = "  "
+_CELLS = LINE_WIDTH - len(_INDENT)
 
 
-def explanation_lines(explanation: Explanation) -> Iterator[str]:
-    yield heading(f"{explanation.name}  {explanation.path}:{explanation.line}")
+def explanation_lines(explanation: Explanation, details: bool = False) -> Iterator[str]:
+    place = "" if explanation.level == "file" else f"  {explanation.path}:{explanation.line}"
+    yield heading(explanation.name + place)
     population = counted(explanation.out_of, explanation.level)
-    yield f"Rank {explanation.rank:,} of {population}, {_verdict(explanation.flagged)}"
-    yield from _indented(explanation.reasons)
+    standing = f"Rank {explanation.rank:,} of {population}, {_verdict(explanation.flagged)}"
+    chance = explanation.chance
+    yield (
+        standing
+        if chance is None
+        else f"{percent(chance).capitalize()} chance of a fix within a year. {standing}"
+    )
+    yield from _indented([*_past(explanation), *explanation.standouts])
     if explanation.engine:
         yield f"Read by {explanation.engine}"
-    for section in (_methods, _coupling, _groups, _commits, _votes, _metrics):
+    sections = [_parts, _fixes, _people, _coupling]
+    for section in sections + [_methods, _groups, _commits, _votes, _metrics] * details:
         if lines := section(explanation):
             yield from ("", heading(lines[0]), *_indented(lines[1:]))
+    if not details:
+        yield from ("", dim("For each predictor's vote and every metric, add --details."))
+
+
+def _past(explanation: Explanation) -> list[str]:
+    if explanation.past_fixes is None:
+        return []
+    if not (history := explanation.history):
+        return [f"its own code has not changed in {YEARS_READ} years"]
+    commits, fixes = counted(len(history), "commit"), counted(explanation.past_fixes, "fix")
+    lately = (
+        f"{explanation.own_commits} in the last year"
+        if explanation.own_commits
+        else f"the last on {day(history[0].time)}"
+    )
+    return [f"{commits} to its own code in {YEARS_READ} years ({lately}), with {fixes}"]
+
+
+def _parts(explanation: Explanation) -> list[str]:
+    """Those that were fixed, each with its fixes; then, to fill the list, the next riskiest."""
+    parts, lines = explanation.parts[:_MOST_PARTS], []
+    for part in parts:
+        figures = [counted(len(part.fixes), "fix")] if part.fixes else []
+        figures += [counted(part.commits, "commit")] if part.commits else []
+        figures += [f"cognitive complexity {part.cognitive}"] if part.cognitive else []
+        name = _within(explanation, part.name)
+        lines.append(shorten(f"{name}  {part.path}:{part.line}", _CELLS))
+        lines.append(_INDENT + ", ".join([*figures, counted(part.sloc, "line")]))
+        lines += [
+            _INDENT + event_line(fix, _CELLS - 2) for fix in part.fixes[:_MOST_FIXES_OF_A_PART]
+        ]
+    noun = "methods" if explanation.level == "class" else "functions"
+    title = f"The {noun} that carry its risk ({len(parts)} of {len(explanation.parts)})"
+    return [title + ", most fixed first" * bool(explanation.past_fixes), *lines] if parts else []
+
+
+def _fixes(explanation: Explanation) -> list[str]:
+    """A function's fixes. Without any, what was last done to it."""
+    if explanation.parts:
+        return []
+    fixes = [event for event in explanation.history if event.fix_reason]
+    events, title = (fixes, "Its fixes") if fixes else (explanation.history, "Its commits")
+    lines = [event_line(event, _CELLS) for event in events[:_MOST_LINES]]
+    if len(events) > _MOST_LINES:
+        lines.append(f"and {len(events) - _MOST_LINES} more: see `faultrank log`")
+    return [title, *lines] if lines else []
+
+
+def _people(explanation: Explanation) -> list[str]:
+    people = explanation.contributors
+    rows = [
+        (
+            one.name,
+            f"{one.share:.0%}",
+            counted(one.commits, "commit"),
+            f"no commit to the project since {day(one.last_commit)}" * (not one.is_active),
+        )
+        for one in people[:_MOST_PEOPLE]
+    ]
+    more = [f"and {len(people) - _MOST_PEOPLE} more"] * (len(people) > _MOST_PEOPLE)
+    return ["Who knows it", *align(rows, {1}), *more] if rows else []
 
 
 def _methods(explanation: Explanation) -> list[str]:
@@ -63,12 +137,7 @@ def _commits(explanation: Explanation) -> list[str]:
     if explanation.activity is None:
         return []
     rows = [
-        (
-            c.id[:10],
-            day(c.time),
-            textwrap.shorten(c.subject, 74),
-        )
-        for c in explanation.commits[:_MOST_LINES]
+        (c.id[:10], day(c.time), clip(c.subject, 74)) for c in explanation.commits[:_MOST_LINES]
     ]
     title = f"Recent commits to its files ({len(explanation.commits)} in {YEARS_READ} years)"
     return [title, *align(rows)]
@@ -109,7 +178,7 @@ def _within(explanation: Explanation, method: str) -> str:
 
 
 def _wrapped(text: str) -> list[str]:
-    lines = textwrap.wrap(safe(text), LINE_WIDTH - len(_INDENT), subsequent_indent=_INDENT)
+    lines = textwrap.wrap(safe(text), _CELLS, subsequent_indent=_INDENT)
     return [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from faultrank.signals.fixes import fix_reasons
 from faultrank.signals.people import People, find_people
 from faultrank.workspace.revision import Revision
-from faultrank_extractor import Commit, Flags, History
+from faultrank.workspace.settings import Settings
+from faultrank_extractor import Commit, Flags, History, Journal
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,18 @@ _KNOWN: WeakKeyDictionary[History, Chronicle] = WeakKeyDictionary()
 def chronicle_of(revision: Revision, history: History) -> Chronicle:
     """Worked out once for all levels."""
     if history not in _KNOWN:
-        journal, tip, commits = revision.journal, revision.snapshot.commit, history.commits
-        assert journal
-        assert tip
-        recent = [commit.id for commit in commits if commit.time >= history.since]
-        reasons = fix_reasons(journal.repository, [tip], recent, revision.settings, journal.cache)
-        is_fix = np.array([commit.id in reasons for commit in commits], dtype=np.bool_)
-        people = find_people(journal.repository, commits, history.time)
-        _KNOWN[history] = Chronicle(commits, reasons, is_fix, people)
+        assert revision.journal
+        tip = str(revision.snapshot.commit)
+        _KNOWN[history] = tell(
+            revision.journal, revision.settings, tip, history.commits, history.since, history.time
+        )
     return _KNOWN[history]
+
+
+def tell(
+    journal: Journal, settings: Settings, tip: str, commits: list[Commit], since: int, now: int
+) -> Chronicle:
+    recent = [commit.id for commit in commits if commit.time >= since]
+    reasons = fix_reasons(journal.repository, [tip], recent, settings, journal.cache)
+    is_fix = np.array([commit.id in reasons for commit in commits], dtype=np.bool_)
+    return Chronicle(commits, reasons, is_fix, find_people(journal.repository, commits, since, now))

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from faultrank.signals.activity import ages_of
 from faultrank.signals.chronicle import Chronicle, Event, chronicle_of
 from faultrank.signals.people import NOBODY
+from faultrank.wording import counted
+from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
 from faultrank_extractor import Changes, History, Ints
 from faultrank_predictor.arrays import Floats
@@ -133,3 +135,18 @@ def own_history(
         return None
     changes, rows = history.attribution.changes(level), len(revision.project.table(level)["name"])
     return OwnHistory(history, chronicle_of(revision, history), level, changes, rows)
+
+
+def lacking_lines(history: History | None) -> list[Notice]:
+    if not (history and history.lacking_files):
+        return []
+    if history.has_lines:
+        lacking = counted(history.lacking_files, "change")
+        return [
+            Notice(f"Git lacks the blobs of {lacking} to files, so a few commits may be missed.")
+        ]
+    text = (
+        "This clone lacks old blobs, so history is known by file alone, and through renames "
+        "without edits: clone without --filter for each definition's own."
+    )
+    return [Notice(text)]

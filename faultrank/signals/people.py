@@ -33,9 +33,9 @@ class People:
         return self.now - self.last_seen[person] < YEAR_SECONDS
 
 
-def find_people(repository: Repository, commits: Sequence[Commit], now: int) -> People:
+def find_people(repository: Repository, commits: Sequence[Commit], since: int, now: int) -> People:
     """Two identities are one person if they share a name or an address. The newest name counts."""
-    recorded = list(dict.fromkeys((commit.author, commit.email) for commit in commits))
+    recorded = list(dict.fromkeys((c.author, c.email) for c in commits if c.time >= since))
     mapped = dict(zip(recorded, repository.mailmapped(recorded), strict=True))
     leader: dict[str, str] = {}
 
@@ -58,7 +58,7 @@ def find_people(repository: Repository, commits: Sequence[Commit], now: int) -> 
     }
 
     of_commit = [person_of.get((commit.author, commit.email), NOBODY) for commit in commits]
-    authors = [mapped[commit.author, commit.email][0] for commit in commits]
+    authors = [mapped.get((c.author, c.email), (c.author,))[0] for c in commits]
     names, last_seen = [""] * len(numbers), [0] * len(numbers)
     for commit, person, author in zip(commits, of_commit, authors, strict=True):
         if person != NOBODY and commit.time >= last_seen[person]:

@@ -200,13 +200,12 @@ class Workspace:
             remarks=remarks,
         )
 
-    def journal(self, project: Project, settings: Settings) -> Journal:
+    def journal(self, project: Project | None, settings: Settings) -> Journal:
         """It follows the project's files, and source that is gone: code may have come from it."""
-        assert project.snapshot
-        known: dict[str, str | None] = {
-            extractor.row_path(e.path): None for e in project.snapshot.entries
-        }
-        known |= {file.path: file.language for file in project.files}
+        known: dict[str, str | None] = {}
+        if project and project.snapshot:
+            known = dict.fromkeys(extractor.row_path(e.path) for e in project.snapshot.entries)
+            known |= {file.path: file.language for file in project.files}
 
         def language_of(path: str) -> str | None:
             language = known[path] if path in known else extractor.language_of(path)

@@ -70,6 +70,13 @@ def test_tables_are_the_same(lived, cli, command, before_path, options):
     assert frame.attrs["notes"] == outcome.err.splitlines()
 
 
+@pytest.mark.parametrize("name", [[], ["Part12"]])
+def test_logs_are_the_same(lived, cli, name):
+    rows = cli("log", *name, "--path", lived, CSV).rows
+    assert rows
+    assert as_rows(faultrank.log(*name, path=lived.path)) == rows
+
+
 def test_records_are_the_same(lived, cli):
     def plain(record):
         return json.loads(msgspec.json.encode(record))

@@ -55,7 +55,8 @@ def test_metric_stands_against_the_project(project):
 
 
 def test_text_and_json(shop, cli):
-    text = cli("explain", "Cart", shop).out
+    assert "Votes" not in cli("explain", "Cart", shop).out
+    text = cli("explain", "Cart", shop, "--details").out
     for part in ("shop/cart.cc:2", "uses 1: shop::Item", "2 together", r"Add \x1b[31mthe cart"):
         assert part in text
     assert max(map(len, text.splitlines())) <= 100

@@ -39,7 +39,7 @@ def test_recent_work_lifts_a_class_unless_history_is_off(project):
         edit(project, "app/part11.py", day)
     ranking = faultrank.rank(project.path)
     assert ranking.name[0] == "Part11"
-    assert "4 commits this year" in ranking.reasons[0]
+    assert (ranking.commits[0], ranking.own_commits[0]) == (4, 1)
     assert faultrank.rank(project.path, history=False).name[0] == "Part12"
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, islice
 
 import msgspec
 import numpy as np
@@ -84,15 +85,14 @@ class _Replay(Record):
 
 
 def read_history(project: Project, journal: Journal, since: int | None = None) -> History:
-    """Of a project whose snapshot has a commit. By default it spans the last `YEARS_READ`."""
+    """Of a project whose snapshot has a commit. It spans `YEARS_READ`, or goes back to `since`."""
     snapshot = project.snapshot
     assert snapshot
     assert snapshot.commit
     depth = ("--first-parent", f"-{_COMMITS_SEARCHED_FOR_A_REPLAY}")
     main_line = ancestry(journal.repository, [snapshot.commit], *depth)
-    own, *earlier = (node.time for node in main_line.values())
-    now = max(own, min(earlier[:2], default=own))  # one wrong clock must not make all history new
-    since = now - YEARS_READ * YEAR_SECONDS if since is None else since
+    now = present_of(main_line)
+    since = min(now - YEARS_READ * YEAR_SECONDS, now if since is None else since)
 
     replay = _replay(journal, main_line, since)
     marks = {entry: np.frombuffer(packed, np.int64) for entry, packed in replay.marks}
@@ -111,6 +111,12 @@ def read_history(project: Project, journal: Journal, since: int | None = None) -
         replay.changed_files,
         replay.lacking_files,
     )
+
+
+def present_of(nodes: dict[str, Node]) -> int:
+    """The time of the first, which is the tip. One wrong clock must not make all history new."""
+    own, *earlier = (node.time for node in islice(nodes.values(), 3))
+    return max(own, min(earlier, default=own))
 
 
 def _replay(journal: Journal, main_line: dict[str, Node], since: int) -> _Replay:
@@ -144,9 +150,11 @@ def _advance(replay: _Replay, journal: Journal, nodes: dict[str, Node], tip: str
     final = {Entry(row_path(path), blob) for path, blob in files_at(journal.repository, tip)[0]}
     last_use = {edit.old: at for at, step in enumerate(steps) for edit in step.edits}
     marks = {entry: np.frombuffer(packed, np.int64) for entry, packed in replay.marks}
+    numbers = count(len(replay.commits))
+    replay.commits += [record.commit for record in records if not record.is_merge]
+    originals = _originals(replay.commits) if any(record.is_merge for record in records) else []
     for at, (record, step) in enumerate(zip(records, steps, strict=True)):
-        step.forward(marks, None if record.is_merge else len(replay.commits))
-        replay.commits += [] if record.is_merge else [record.commit]
+        step.forward(marks, None if record.is_merge else next(numbers), originals)
         replay.changed_files += len(step.edits)
         replay.lacking_files += len(step.lacking)
         for edit in step.edits:
@@ -157,6 +165,15 @@ def _advance(replay: _Replay, journal: Journal, nodes: dict[str, Node], tip: str
     }
     replay.languages |= {path: journal.language_of(path) for path in paths}
     replay.marks = [(entry, of.tobytes()) for entry, of in marks.items() if entry in final]
+
+
+def _originals(commits: list[Commit]) -> list[int]:
+    """A cherry-pick keeps all but the time of committing."""
+    first: dict[tuple[int, str, str], int] = {}
+    twins = (
+        first.setdefault((c.author_time, c.email, c.subject), at) for at, c in enumerate(commits)
+    )
+    return [twin if commits[twin].time != commits[at].time else at for at, twin in enumerate(twins)]
 
 
 def _carry_to_disk(

@@ -1,5 +1,7 @@
 """A commit as a step that carries marks from its parents' files to its own, or back."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from faultrank_extractor.git.trees import Entry
@@ -11,7 +13,7 @@ from faultrank_extractor.history.marks import (
     commits_of,
     follow_move,
 )
-from faultrank_extractor.model.arrays import Ints, distinct
+from faultrank_extractor.model.arrays import Ints, are_among, distinct, ints
 from faultrank_extractor.model.facts import Record
 
 # By version of a file. Since the blob is in the key, branches need no bookkeeping of their own.
@@ -48,15 +50,21 @@ class Step(Record):
     moves: list[Move]
     lacking: list[str]  # paths of which git has not both versions, so that they have no hunks
 
-    def forward(self, marks: Marks, commit: int | None) -> None:
-        """Add the marks of the new versions, with the step's own if it has a `commit` number."""
+    def forward(self, marks: Marks, commit: int | None, originals: Sequence[int] = ()) -> None:
+        """Add the marks of the new versions, with the step's own if it has a `commit` number.
+
+        For a merge, `originals` gives each commit the one that it was cherry-picked from, if any.
+        """
         before = [marks.get(edit.old, NO_MARKS) if edit.old else NO_MARKS for edit in self.edits]
         after: Marks = {}
         for edit, carried in zip(self.edits, self._across(before, backward=False), strict=True):
             if edit.new in after:  # a merge: a later parent adds the commits that only it has
-                known = after[edit.new]
-                is_new = ~np.isin(commits_of(carried), commits_of(known))
-                after[edit.new] = np.concatenate([known, carried[is_new]])
+                known = {originals[at] for at in distinct(commits_of(after[edit.new])).tolist()}
+                theirs = distinct(commits_of(carried)).tolist()
+                is_new = are_among(
+                    commits_of(carried), ints([at for at in theirs if originals[at] not in known])
+                )
+                after[edit.new] = np.concatenate([after[edit.new], carried[is_new]])
             elif edit.new:
                 own = NO_MARKS if commit is None else edit.own_marks(commit)
                 after[edit.new] = np.concatenate([carried, own])

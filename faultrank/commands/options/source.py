@@ -58,6 +58,12 @@ predicting_options = together(
 )
 ranking_options = together(predicting_options, history_option)
 
+fix_rule_options = together(
+    click.option("--fix-pattern", metavar="REGEX", help="What marks a message or a note as a fix."),
+    click.option(
+        "--not-fix-pattern", metavar="REGEX", help="What rules a subject or a sentence out."
+    ),
+)
 reading_options = together(
     click.option(
         "--language",

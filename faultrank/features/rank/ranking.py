@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from faultrank.features.rank.reasons import Reasons
 from faultrank.signals.activity import Activity, measure_activity
 from faultrank.signals.chance import Outlook, outlook_of
-from faultrank.signals.own_history import OwnHistory, own_history
+from faultrank.signals.own_history import OwnHistory, lacking_lines, own_history
 from faultrank.wording import counted, plural
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
@@ -183,15 +183,7 @@ def _choose_level(
 
 
 def _notes_on_history(history: History | None, outlook: Outlook | None) -> list[str]:
-    notes = []
-    if history and not history.has_lines:
-        notes.append(
-            "This clone lacks old blobs, so history is known by file alone, and through renames "
-            "without edits: clone without --filter for each definition's own."
-        )
-    elif history and history.lacking_files:
-        lacking = counted(history.lacking_files, "change")
-        notes.append(f"Git lacks the blobs of {lacking} to files, so a few commits may be missed.")
+    notes = list(map(str, lacking_lines(history)))
     if outlook and outlook.why_unknown:
         notes.append(f"No chance of a fix is given: {outlook.why_unknown}.")
     return notes

@@ -42,9 +42,12 @@ class Reasons:
         """Up to three. A row that is unremarkable in all has none."""
         own = self._own
         reasons = [*filter(None, (self._past(own, row), _people(own, row)))] if own else []
-        percents = self._percents[row].tolist()
+        return reasons + self.standouts(row, _MOST_REASONS - len(reasons))
+
+    def standouts(self, row: int, most: int = _MOST_REASONS) -> list[str]:
+        percents, reasons = self._percents[row].tolist(), list[str]()
         for at in self._strongest[row].tolist():
-            if percents[at] > _NOTABLE_PERCENT or len(reasons) == _MOST_REASONS:
+            if percents[at] > _NOTABLE_PERCENT or len(reasons) == most:
                 break
             if (value := int(self._values[row, at])) > 1:
                 reasons.append(f"{describe_metric(self._names[at], value)}, top {percents[at]}%")

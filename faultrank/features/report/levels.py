@@ -28,7 +28,7 @@ def build_tables(revision: Revision, main: Ranking) -> tuple[dict[str, Table], l
     }
     positions: dict[GitCommit, int] = {}
     tables = {
-        level: _table(ranking, rankings.get("function"), positions)
+        level: _table(revision, ranking, rankings.get("function"), positions)
         for level, ranking in rankings.items()
     }
     return tables, [_commit(commit, revision.snapshot.location.root) for commit in positions]
@@ -41,9 +41,11 @@ def _rank_other(revision: Revision, level: str) -> Ranking:
     return rank_however_few(replace(revision, settings=settings), level)
 
 
-def _table(ranking: Ranking, functions: Ranking | None, positions: dict[GitCommit, int]) -> Table:
+def _table(
+    revision: Revision, ranking: Ranking, functions: Ranking | None, positions: dict[GitCommit, int]
+) -> Table:
     table, order, rows = ranking.table, ranking.order, ranking.order.tolist()
-    standings = Explainer(ranking).explain(rows[0]).metrics
+    standings = Explainer(revision, ranking).explain(rows[0]).metrics
     votes = ranking.votes
     return Table(
         Columns(

@@ -9,10 +9,10 @@ import numpy as np
 from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
 from faultrank.features.diff import comparison
 from faultrank.features.rank.ranking import Ranking
-from faultrank.features.report.baseline import Baseline, named_baseline, releases_before
 from faultrank.features.report.model import BacktestResult, Change, Changes, TestedRelease, Trends
 from faultrank.features.trend import Trend
 from faultrank.wording import day
+from faultrank.workspace.baseline import Baseline, named_baseline, releases_before
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace

@@ -1,4 +1,4 @@
-"""What a report compares with: the last release, or what `--since` names."""
+"""What to look back to: the last release, or what `--since` names."""
 
 import re
 from dataclasses import dataclass
@@ -52,11 +52,7 @@ def named_baseline(repository: Repository, since: str, commit: str) -> Baseline 
     """A revision, a day, or a time back from `commit`. None if a shallow clone ends before it."""
     if named := repository.find_commit(since):
         return Baseline(named[:10] if since == named else since, named)
-    time = _moment(since, repository.commit_time(commit))
-    if time is None:
-        raise repository.refusal(
-            f"--since {since!r} is no revision, day (2026-01-31) or time ('1 day', '2 weeks')"
-        )
+    time = moment(repository, since, commit)
     if found := repository.main_line_at(time, commit):
         return Baseline(day(time), found)
     if repository.is_shallow:
@@ -64,12 +60,15 @@ def named_baseline(repository: Repository, since: str, commit: str) -> Baseline 
     return Baseline("the first commit", repository.first_commit(commit))
 
 
-def _moment(text: str, now: int) -> int | None:
+def moment(repository: Repository, text: str, commit: str) -> int:
+    """The time that a day names, or a span such as `2 weeks` back from the commit."""
     if span := _SPAN.fullmatch(text.strip().lower().replace("yesterday", "1 day")):
         count = int(span[1]) if span[1] and span[1].isdigit() else 1
-        return now - count * next(s for unit, s in _SECONDS.items() if unit.startswith(span[2]))
+        unit = next(s for unit, s in _SECONDS.items() if unit.startswith(span[2]))
+        return repository.commit_time(commit) - count * unit
     try:
-        moment = datetime.fromisoformat(text.strip())
+        when = datetime.fromisoformat(text.strip())
     except ValueError:
-        return None
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        cause = f"--since {text!r} is no revision, day (2026-01-31) or time ('1 day', '2 weeks')"
+        raise repository.refusal(cause) from None
+    return int(when.replace(tzinfo=when.tzinfo or UTC).timestamp())

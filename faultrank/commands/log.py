@@ -1,0 +1,70 @@
+"""`faultrank log`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from faultrank.commands.options import source as shared
+from faultrank.commands.options.output import output_options
+from faultrank.features.log import log
+from faultrank.output.files import write_lines
+from faultrank.output.terminal import note
+from faultrank.render.log import log_lines
+from faultrank.render.table_formats import write_table
+from faultrank.workspace.workspace import Workspace
+
+_COMMITS_ON_SCREEN = 20
+
+
+@click.command("log")
+@click.argument("name", required=False)
+@click.option(
+    "--path",
+    "paths",
+    metavar="PATH",
+    multiple=True,
+    help="The project, or a part of it.  [default: .]",
+)
+@click.option(
+    "--since",
+    metavar="REV|DATE",
+    help="A revision, a day, or a time such as '2 weeks'.  [default: 3 years]",
+)
+@click.option("--fixes", "only_fixes", is_flag=True, help="List only the bug fixes.")
+@click.option(
+    "--top",
+    "most",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"Commits to list; 0 for all.  [default: {_COMMITS_ON_SCREEN} in a table, else all]",
+)
+@shared.rev_option
+@shared.level_option
+@shared.fix_rule_options
+@output_options()
+@shared.reading_options
+def command(
+    name: str | None,
+    paths: tuple[str, ...],
+    since: str | None,
+    only_fixes: bool,
+    most: int | None,
+    rev: str | None,
+    output_format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """List a project's commits, and say which are bug fixes and why.
+
+    With the NAME of a class, function or file, list those that changed its own code.
+    """
+    if name and not paths and Path(name).is_dir():
+        paths, name = (name,), None
+    with Workspace(paths, options, rev) as workspace:
+        result = log(workspace, name, since, only_fixes)
+    note(*result.notices, *workspace.outages)
+    if output_format == "table":
+        write_lines(log_lines(result, _COMMITS_ON_SCREEN if most is None else most), output)
+    else:
+        write_table(result.columns(most), output_format, output)
