@@ -29,6 +29,7 @@ from .git.tags import Release as Release
 from .git.tags import ReleaseChoice as ReleaseChoice
 from .git.tags import find_releases as find_releases
 from .git.trees import Entry as Entry
+from .git.trees import files_at as files_at
 from .git.versions import parse_tag as parse_tag
 from .history.attribution import Changes as Changes
 from .history.future import trace_back as trace_back

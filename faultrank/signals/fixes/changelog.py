@@ -2,99 +2,89 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from faultrank.signals.fixes.kinds import entry_filed_as, fragment_filed_as
+from faultrank.signals.fixes.message import judge_message
 from faultrank.signals.fixes.notes import Note, is_usual_name, split_entries
-from faultrank.signals.fixes.rule import FixRule
-from faultrank.signals.fixes.verdict import DECLARED_OTHER, Verdict
-from faultrank_extractor import Diff, GitError, Repository, Unreadable, diffs_of_commits, read_blobs
+from faultrank.signals.fixes.verdict import Verdict
+from faultrank_extractor import (
+    Diff,
+    GitError,
+    Repository,
+    diffs_of_commits,
+    language_of,
+    read_blobs,
+)
 
-_PATHSPECS = [
-    f":(icase)*{word}*" for word in ("change", "history", "news", "release", "relnotes", "whats")
-]
+# A rough first sieve, in git.
+_PATHSPECS = [f":(icase)*{part}*" for part in ("change", "history", "new", "release", "relnotes")]
 _FRAGMENT = re.compile(
     r"""(?:.*/)? \.? (?: change(?:log|s|set)s?(?:\.d)? | news(?:\.d|[-_]?fragments)? | whats[-_]?new
-        | (?:unreleased|upcoming)[-_]\w+ | release[-_]?notes ) / (?P<name>.+)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_FIX_KIND = re.compile(
-    r"\b((bug|hot)?fix(e[sd])?|bugs?|regressions?|crash(es)?|false (posi|nega)tives?|security)\b",
-    re.I,
-)
-_OTHER_KIND = re.compile(
-    r"""\b( feat(ure)?s? | new | add(ed|itions?) | improve(d|ments?) | enhancements? | change[ds]?
-    | deprecat\w+ | remov(als?|ed) | breaking | doc(s|umentation)? | misc\w* | trivial | internal
-    | perf(ormance)? | vendor | packaging | contrib | process | refactor\w* | usecase | api )\b""",
+        | (?:unreleased|upcoming)[-_]\w+ | release[-_]?notes(?:\.d)? ) / (?P<name>.+)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # More than this is a release, an import or a tidying of the notes, which tells of other commits.
-_MOST_ENTRIES = 5
-_BYTES_OF_CONTEXT = 20_000
+_MOST_ENTRIES = 8
+_BYTES_TO_THE_HEADING = 10_000
 
 
 def changelog_verdicts(
-    repository: Repository, commits: Sequence[str], rule: FixRule
+    repository: Repository, commits: Sequence[str]
 ) -> tuple[dict[str, Verdict], set[str]]:
     """The verdict on each commit that added entries, and the commits that cannot be read."""
     try:
         diffs = diffs_of_commits(repository, commits, _PATHSPECS)
     except GitError:  # a partial clone may lack even trees
         return {}, set(commits)
-    found: dict[str, list[Verdict | None]] = {}
-    unread: list[tuple[str, list[str]]] = []
+    found, to_read, lacking = defaultdict[str, list[Verdict]](list), [], set()
     for commit, diff in diffs.items():
         for path, blobs in _notes_changed(diff):
-            fragment = _FRAGMENT.fullmatch(path) if len(blobs) == 1 else None
-            if fragment and (verdict := _filed_as(_kind_in_name(fragment["name"]))):
-                found.setdefault(commit, []).append(verdict)
-            else:
-                unread.append((commit, blobs))
-    contents, lacking = read_blobs(repository, [b for _, blobs in unread for b in blobs]), set()
-    for commit, blobs in unread:
-        texts = [text for text in islice(contents, len(blobs)) if not isinstance(text, Unreadable)]
+            fragment = _FRAGMENT.fullmatch(path)
+            if not (verdict := fragment and fragment_filed_as(fragment["name"])):
+                to_read.append((commit, blobs))
+            elif len(blobs) == 1:
+                found[commit].append(verdict)
+    contents = read_blobs(repository, [blob for _, blobs in to_read for blob in blobs])
+    for commit, blobs in to_read:
+        texts = [text for text in islice(contents, len(blobs)) if isinstance(text, bytes)]
         if len(texts) < len(blobs):
             lacking.add(commit)
         elif len(entries := _added_entries(*texts)) <= _MOST_ENTRIES:
-            found.setdefault(commit, []).extend(_judge(entry, rule) for entry in entries)
-    said = {commit: list(filter(None, verdicts)) for commit, verdicts in found.items()}
-    return {
-        c: max(v, key=lambda one: (one.is_declared, bool(one.reason))) for c, v in said.items() if v
-    }, lacking
+            found[commit] += filter(None, map(_judge, entries))
+    return {commit: max(some, key=strength) for commit, some in found.items() if some}, lacking
+
+
+def strength(verdict: Verdict) -> tuple[bool, bool]:
+    """Among entries of several kinds, one fix is enough."""
+    return verdict.is_declared, bool(verdict.reason)
 
 
 def _notes_changed(diff: Diff) -> Iterator[tuple[str, list[str]]]:
-    """Each file of notes, with its new blob and any old one."""
-    old = {e.path: e.blob_id for e in diff.removed if _is_notes(e.path)}
-    new = {e.path: e.blob_id for e in diff.added if _is_notes(e.path)}
+    """Each file of notes, with its new blob and any old one. Not one that merely moved."""
+    old, new = (
+        {e.path: e.blob_id for e in side if _is_notes(e.path)}
+        for side in (diff.removed, diff.added)
+    )
     if len(old.keys() | new.keys()) <= _MOST_ENTRIES:
         for path, blob in new.items():
-            yield path, [blob, old[path]] if path in old else [blob]
+            if blob not in old.values():
+                yield path, [blob, old[path]] if path in old else [blob]
 
 
 def _is_notes(path: str) -> bool:
-    return bool(is_usual_name(path) or _FRAGMENT.fullmatch(path))
+    return bool(is_usual_name(path) or _FRAGMENT.fullmatch(path)) and not language_of(path)
 
 
-def _kind_in_name(name: str) -> str:
-    """As in `123.bugfix.rst` and `bug_fixes/slow_scan.md`."""
-    *folders, file = name.split("/")
-    words = (part.replace("_", " ") for part in [*file.split(".")[1:], *folders[-1:]])
-    return next(filter(_filed_as, words), "")
-
-
-def _filed_as(kind: str) -> Verdict | None:
-    is_fix, is_other = _FIX_KIND.search(kind), _OTHER_KIND.search(kind)
-    if bool(is_fix) == bool(is_other):
-        return None
-    return Verdict(f"changelog: {kind}", is_declared=True) if is_fix else DECLARED_OTHER
-
-
-def _judge(entry: Note, rule: FixRule) -> Verdict | None:
-    if verdict := _filed_as(entry.section.strip(": ")):
+def _judge(entry: Note) -> Verdict | None:
+    if verdict := entry_filed_as(entry):
         return verdict
-    verdict = rule.judge(entry.text)
-    return Verdict(f"changelog {verdict.reason}") if verdict and verdict.reason else None
+    verdict = judge_message(entry.text)
+    if verdict and verdict.reason:
+        return Verdict(f"changelog {verdict.reason}")
+    return None
 
 
 def _added_entries(new: bytes, old: bytes = b"") -> list[Note]:
@@ -103,9 +93,9 @@ def _added_entries(new: bytes, old: bytes = b"") -> list[Note]:
         return []
     head = _shared_length(new, old)
     tail = _shared_length(new[head:][::-1], old[head:][::-1])
-    start = new.rfind(b"\n", 0, max(head - _BYTES_OF_CONTEXT, 0)) + 1
+    start = new.rfind(b"\n", 0, max(head - _BYTES_TO_THE_HEADING, 0)) + 1
     after, before = (
-        split_entries(text[start : len(text) - tail].decode(errors="replace"))
+        split_entries(text[start : len(text) - tail].decode("utf-8-sig", "replace"))
         for text in (new, old)
     )
     known = {entry.text for entry in before}
@@ -113,4 +103,5 @@ def _added_entries(new: bytes, old: bytes = b"") -> list[Note]:
 
 
 def _shared_length(one: bytes, other: bytes) -> int:
-    return bisect_left(range(len(other)), True, key=lambda n: not one.startswith(other[: n + 1]))
+    view = memoryview(other)
+    return bisect_left(range(len(other)), True, key=lambda n: not one.startswith(view[: n + 1]))

@@ -12,7 +12,7 @@ is_usual_name = re.compile(
 ).fullmatch
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 _BULLET = re.compile(r"\s*(?:[-*+o\u2022]|\d{1,2}[.)])\s+")
-_TITLE = re.compile(r"#+ ")
+_TITLE = re.compile(r"#+ |(?=\*\*[^*]+\*\*:?\s*$)")
 # A longer heading, such as "List of features and fixes in this release:", fits anything below it.
 _MOST_WORDS_IN_A_HEADING = 4
 
@@ -42,7 +42,7 @@ def split_entries(text: str) -> Iterator[Note]:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str], bool]]:
-    """Each block's depth and words, and whether it is a title: underlined, or after a `#`."""
+    """Each block's depth and words, and whether it is a title: underlined, bold or after `#`."""
     depth, words, is_bullet = 0, list[str](), False
     for line in [*text.expandtabs().splitlines(), ""]:
         bullet, is_break = _BULLET.match(line), not any(map(str.isalnum, line))

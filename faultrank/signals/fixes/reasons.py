@@ -6,10 +6,22 @@ from pathlib import Path
 
 import msgspec
 
+from faultrank.signals.fixes.verdict import Finding
 from faultrank.workspace.settings import Settings
-from faultrank_extractor import Cache, Repository, code_digest
+from faultrank_extractor import Cache, GitError, Repository, code_digest
 
 _MOST_COMMITS_SINCE_CACHED = 100
+
+
+class _Known(msgspec.Struct):
+    findings: dict[str, Finding] = {}
+    listings: dict[str, str] = {}  # the reason for each number that the release notes list
+    notes: list[str] = []  # the blobs that those were read from
+    notes_tip: str = ""  # the commit that has them, if none was missing
+
+    def reason(self, commit: str) -> str:
+        reason, numbers = self.findings[commit]
+        return next((self.listings[n] for n in numbers if n in self.listings), reason)
 
 
 def fix_reasons(
@@ -21,28 +33,52 @@ def fix_reasons(
 ) -> dict[str, str]:
     """Why each of `commits` that is a fix counts as one, by nothing later than `tips`.
 
-    Both are full ids, and `commits` are no merges.
+    Both are full ids, and `commits` are no merges. Release notes are read at the first tip.
     """
-    rule = repr(
-        (code_digest(Path(__file__).parent), settings.fix_pattern, settings.not_fix_pattern)
-    )
-    kind = "fixes " + hashlib.sha256(rule.encode()).hexdigest()[:16]
+    # The cache knows only the extractor's code, and the rule is here.
+    rule = (code_digest(Path(__file__).parent), settings.fix_pattern, settings.not_fix_pattern)
+    kind = "fixes " + hashlib.sha256(repr(rule).encode()).hexdigest()[:16]
     known = _cached(repository, tips, kind, cache)
-    if unknown := [commit for commit in commits if commit not in known]:
-        from faultrank.signals.fixes.evidence import weigh  # its patterns are slow to compile
+    unknown = [commit for commit in commits if commit not in known.findings]
+    if unknown or known.notes_tip != tips[0]:
+        unsure = _learn(repository, tips, unknown, settings, known)
+        if not repository.is_shallow:
+            sure = {commit: one for commit, one in known.findings.items() if commit not in unsure}
+            kept = msgspec.structs.replace(known, findings=sure)
+            cache.put(kind, " ".join(tips), msgspec.msgpack.encode(kept))
+    return {commit: reason for commit in commits if (reason := known.reason(commit))}
 
-        reasons, unsure = weigh(repository, tips, unknown, settings)
-        known |= reasons
-        if not repository.is_shallow and len(unsure) < len(reasons):
-            sure = {commit: reason for commit, reason in known.items() if commit not in unsure}
-            cache.put(kind, " ".join(tips), msgspec.msgpack.encode(sure))
-    return {commit: known[commit] for commit in commits if known[commit]}
 
-
-def _cached(repository: Repository, tips: Sequence[str], kind: str, cache: Cache) -> dict[str, str]:
-    """The answers at `tips`, or else earlier on a lone tip's own line, which still hold."""
+def _cached(repository: Repository, tips: Sequence[str], kind: str, cache: Cache) -> _Known:
+    """What was found at `tips`, or else earlier on a lone tip's own line, which still holds."""
     found = cache.get(kind, [" ".join(tips)])
     if not found and len(tips) == 1:
         line = repository.timed_commits(tips, "--first-parent", f"-{_MOST_COMMITS_SINCE_CACHED}")
         found = next(filter(None, (cache.get(kind, [commit]) for _, commit in line)), {})
-    return msgspec.msgpack.decode(found.popitem()[1], type=dict[str, str]) if found else {}
+    return msgspec.msgpack.decode(found.popitem()[1], type=_Known) if found else _Known()
+
+
+def _learn(
+    repository: Repository,
+    tips: Sequence[str],
+    commits: list[str],
+    settings: Settings,
+    known: _Known,
+) -> set[str]:
+    """Adds to `known`, and returns the commits of which more may yet become known."""
+    # Their patterns take longer to compile than a cached answer takes to give.
+    from faultrank.signals.fixes.evidence import weigh
+    from faultrank.signals.fixes.listings import main_notes, read_listings
+
+    findings, unsure = weigh(repository, tips, commits, settings)
+    known.findings |= findings
+    if known.notes_tip != tips[0]:
+        try:
+            notes = main_notes(repository, tips[0])
+        except GitError:  # a partial clone may lack even trees
+            known.listings, known.notes, known.notes_tip = {}, [], ""
+            return unsure
+        if notes != known.notes:
+            known.listings, known.notes = read_listings(repository, notes)
+        known.notes_tip = tips[0] if notes == known.notes else ""
+    return unsure

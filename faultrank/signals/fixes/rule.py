@@ -4,18 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from faultrank.signals.fixes.verdict import OTHER, Verdict
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import InputError
 
-_FIX = r"""\b( (bug|hot)?fix(e[sd]|ing)? | bugs? | crash(e[sd]|ing)? | regressions? | segfaults?
+FIX_WORDS = r"""(bug|hot)?fix(e[sd]|ing)? | bugs? | crash(e[sd]|ing)? | regressions? | segfaults?
     | corrected | leaks? | deadlocks? | race\ condition | use.after.free
-    | problem\ report )\b"""
-_NOT_FIX = r"""\b( typos? | spell\w* | grammar | doc(s|strings?|umentation)? | comments? | readme
+    | problem\ report"""
+CHORES = r"""typos? | spell\w* | grammar | doc(s|strings?|umentation)? | comments? | readme
     | changelog | lint\w* | flake8? | pyflakes | pep-?8 | pylint | mypy | ruff | clang-(tidy|format)
     | typing | type\ (hints?|annotations?) | style | formatting | whitespace | indentation
     | (unit.?)?tests? | flaky | coverage | ci | builds? | cmake | compil(e|er|ing|ation)
-    | warnings? | unused )\b"""
+    | warnings? | unused"""
 # A body speaks of much else, so it takes more. "Fixes #12" also closes requests for features.
 _FIX_IN_BODY = r"""\A(?! (\[.*?\]\s*|\w+:\s)? (add|support|implement|introduce|allow|enable
         | deprecate|remove|refactor|rename|update|bump|feat)(s|ed)?\b )
@@ -32,9 +31,9 @@ class FixRule:
     @classmethod
     def of(cls, settings: Settings) -> Self:
         return cls(
-            _compile("fix-pattern", settings.fix_pattern, _FIX),
+            _compile("fix-pattern", settings.fix_pattern, rf"\b({FIX_WORDS})\b"),
             _compile("fix-pattern", settings.fix_pattern, _FIX_IN_BODY),
-            _compile("not-fix-pattern", settings.not_fix_pattern, _NOT_FIX),
+            _compile("not-fix-pattern", settings.not_fix_pattern, rf"\b({CHORES})\b"),
         )
 
     def accepts(self, headline: str, body: str = "") -> bool:
@@ -43,13 +42,6 @@ class FixRule:
             body and self.fix_in_body.search(f"{headline}\n{body}")
         )
         return bool(says_fix) and not self.not_fix.search(headline)
-
-    def judge(self, headline: str, body: str = "") -> Verdict | None:
-        if self.not_fix.search(headline):
-            return OTHER
-        if found := self.fix.search(headline):
-            return Verdict(f'says "{found[0]}"')
-        return Verdict("its message tells of a fix") if self.accepts(headline, body) else None
 
 
 def _compile(setting: str, given: str | None, default: str) -> re.Pattern[str]:
