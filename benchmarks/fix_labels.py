@@ -12,6 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -48,9 +49,9 @@ def product_commits(repository: Repository) -> list[str]:
 def by_fragments(folder: str, fix: str, repository: Repository) -> Labels:
     """The commit added news fragments, whose names or tags are all, or none, those of fixes."""
     labels: Labels = {}
-    for commit, diff in diffs_of_commits(repository, product_commits(repository), [folder]).items():
-        old = {entry.path for entry in diff.removed}
-        new = [entry for entry in diff.added if entry.path not in old]
+    for commit, diff in diffs_of_commits(repository, product_commits(repository)).items():
+        old = {entry.path for entry in diff.removed if fnmatch(entry.path, folder + "*")}
+        new = [entry for entry in diff.added if fnmatch(entry.path, folder + "*")]
         texts = (
             e.path + "\n" + repository.run("cat-file", "blob", e.blob_id).decode() for e in new
         )

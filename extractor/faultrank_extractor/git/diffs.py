@@ -48,9 +48,7 @@ def staged_diff(repository: Repository, base: str) -> Diff:
     return _read_raw(repository.run(*command, variables=variables), base)[0]
 
 
-def diffs_of_commits(
-    repository: Repository, commits: Sequence[str], pathspecs: Sequence[str] = ()
-) -> dict[str, Diff]:
+def diffs_of_commits(repository: Repository, commits: Sequence[str]) -> dict[str, Diff]:
     """What each commit did. A merge is compared with its first parent."""
     if not commits:
         return {}
@@ -58,8 +56,8 @@ def diffs_of_commits(
         "rev-list", "--no-walk", "--parents", "--stdin", stdin=as_lines(commits)
     )
     pairs = as_lines(" ".join(line.split()[:2]) for line in family.decode().splitlines())
-    output = repository.run("diff-tree", "--stdin", *_RAW, "--", *pathspecs, stdin=pairs)
-    return {diff.commit: diff for diff in _read_raw(output, "")[1:]}
+    diffs = _read_raw(repository.run("diff-tree", "--stdin", *_RAW, stdin=pairs), "")[1:]
+    return {diff.commit: diff for diff in diffs}
 
 
 def hunks_between(old: str, new: str) -> list[Hunk]:

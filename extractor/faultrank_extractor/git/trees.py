@@ -22,10 +22,13 @@ def is_regular_file(mode: str) -> bool:
 SUBMODULE, LINK = "160000", "120000"  # modes
 
 
-def files_at(repository: Repository, commit: str) -> tuple[list[Entry], dict[str, str]]:
-    """The regular files, and the mode of each other path."""
+def files_at(
+    repository: Repository, commit: str, folders: Sequence[str] = ()
+) -> tuple[list[Entry], dict[str, str]]:
+    """The regular files, and the mode of each other path: all, or those directly in `folders`."""
+    depth = () if folders else ("-r",)
     files, modes = [], {}
-    for line in split_fields(repository.run("ls-tree", "-r", "-z", "--full-tree", commit)):
+    for line in split_fields(repository.run("ls-tree", *depth, "-z", "--full-tree", commit, *folders)):
         head, _, path = line.partition("\t")
         if is_regular_file(head):
             files.append(Entry(path, head.rpartition(" ")[2]))

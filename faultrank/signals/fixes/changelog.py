@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from faultrank.signals.fixes.kinds import entry_filed_as, fragment_filed_as
@@ -19,8 +20,6 @@ from faultrank_extractor import (
     read_blobs,
 )
 
-# A rough first sieve, in git.
-_PATHSPECS = [f":(icase)*{part}*" for part in ("change", "history", "new", "release", "relnotes")]
 _FRAGMENT = re.compile(
     r"""(?:.*/)? \.? (?: change(?:log|s|set)s?(?:\.d)? | news(?:\.d|[-_]?fragments)? | whats[-_]?new
         | (?:unreleased|upcoming)[-_]\w+ | release[-_]?notes(?:\.d)? ) / (?P<name>.+)""",
@@ -28,6 +27,7 @@ _FRAGMENT = re.compile(
 )
 # More than this is a release, an import or a tidying of the notes, which tells of other commits.
 _MOST_ENTRIES = 8
+_MOST_BYTES_ADDED = 10_000
 _BYTES_TO_THE_HEADING = 10_000
 
 
@@ -36,7 +36,7 @@ def changelog_verdicts(
 ) -> tuple[dict[str, Verdict], set[str]]:
     """The verdict on each commit that added entries, and the commits that cannot be read."""
     try:
-        diffs = diffs_of_commits(repository, commits, _PATHSPECS)
+        diffs = diffs_of_commits(repository, commits)  # git is slower with patterns than without
     except GitError:  # a partial clone may lack even trees
         return {}, set(commits)
     found, to_read, lacking = defaultdict[str, list[Verdict]](list), [], set()
@@ -74,6 +74,7 @@ def _notes_changed(diff: Diff) -> Iterator[tuple[str, list[str]]]:
                 yield path, [blob, old[path]] if path in old else [blob]
 
 
+@cache
 def _is_notes(path: str) -> bool:
     return bool(is_usual_name(path) or _FRAGMENT.fullmatch(path)) and not language_of(path)
 
@@ -89,11 +90,12 @@ def _judge(entry: Note) -> Verdict | None:
 
 def _added_entries(new: bytes, old: bytes = b"") -> list[Note]:
     """Reads only around the change: a changelog may be long, and is changed often."""
-    if len(new) <= len(old):
+    if not 0 < len(new) - len(old) <= _MOST_BYTES_ADDED:
         return []
     head = _shared_length(new, old)
     tail = _shared_length(new[head:][::-1], old[head:][::-1])
-    start = new.rfind(b"\n", 0, max(head - _BYTES_TO_THE_HEADING, 0)) + 1
+    furthest = max(head - _BYTES_TO_THE_HEADING, 0)
+    start = max(new.rfind(b"\n", 0, furthest), new.rfind(b"\n##", furthest, head)) + 1
     after, before = (
         split_entries(text[start : len(text) - tail].decode("utf-8-sig", "replace"))
         for text in (new, old)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from textwrap import shorten
 
 from faultrank.signals.fixes.changelog import changelog_verdicts, strength
@@ -19,7 +20,7 @@ _STOCK_SUBJECT = re.compile(r"Merge (pull request|branch|remote|tag|commit)|Merg
 _REQUEST_NUMBER = re.compile(
     r"(?:\(|pull request |See merge request \S*)[#!](\d+)(?:\)| from| in|$)", re.M
 )
-_FIX_BRANCH = re.compile(r"(?:\S*/)?'?((?:bug|hot)?fix|bug)[-_/][^\s']+", re.IGNORECASE)
+_FIX_BRANCH = re.compile(r"'?(?:\S*?/)??((?:(?:bug|hot)?fix|bug)[-_/][^\s']+)", re.IGNORECASE)
 
 
 def weigh(
@@ -34,32 +35,52 @@ def weigh(
         }, set()
     merge_of = merged_by(repository, tips, commits)
     requests = _requests(merge_of, commits)
-    involved = dict.fromkeys([*commits, *(c for branch in requests.values() for c in branch)])
-    filed, lacking = changelog_verdicts(repository, list(involved))
-    message_of = {one.commit: one for one in messages(repository, [*commits, *requests])}
-    titled = {merge: _judge_request(message_of[merge], chores) for merge in requests}
+    involved = list(dict.fromkeys([*commits, *chain(*requests.values())]))
+    filed, lacking = changelog_verdicts(repository, involved)
+    message_of = {one.commit: one for one in messages(repository, [*involved, *requests])}
+    said = {c: judge_message(*_title_and_body(message_of[c]), chores=chores) for c in involved}
     findings, unsure = {}, set()
     for commit in commits:
         message, merge = message_of[commit], merge_of.get(commit, "")
         branch = requests.get(merge, [commit])
         if commit not in merge_of or lacking.intersection(branch):
             unsure.add(commit)
-        own = judge_message(*_title_and_body(message), chores=chores)
         if not chores and rule.not_fix.search(message.subject):
             findings[commit] = Finding("")
-        elif verdict := _declared(filed.get(commit), own):
+        elif verdict := _declared(filed.get(commit), said[commit]):
             findings[commit] = Finding(verdict.reason)
-        elif own and own.is_chore and len(branch) > 1:
-            findings[commit] = Finding("")
         else:
             entry = max(filter(None, map(filed.get, branch)), key=strength, default=None)
-            title = titled.get(merge)
-            verdict = _declared(entry, title) or _guess(
-                own, entry, title, is_alone=len(branch) == 1
-            )
-            numbers = _numbers(message) + (_numbers(message_of[merge]) if merge in requests else ())
-            findings[commit] = Finding(verdict.reason, () if _declared(entry) else numbers)
+            title, numbers = None, _numbers(message)
+            if merge in requests:
+                title = _judge_request(message_of[merge], chores)
+                numbers += _numbers(message_of[merge])
+            others = [said[other] or OTHER for other in branch if other != commit]
+            findings[commit] = _in_context(said[commit], others, entry, title, numbers)
     return findings, unsure
+
+
+def _in_context(
+    own: Verdict | None,
+    others: list[Verdict],
+    entry: Verdict | None,
+    title: Verdict | None,
+    numbers: tuple[str, ...],
+) -> Finding:
+    """For a commit that declares nothing, beside the `others` in its pull request."""
+    if own and own.is_chore and others:
+        return Finding("")
+    if entry and entry.is_declared:
+        return Finding(entry.reason)
+    if title and (title.is_declared or (others and not title.reason)):
+        verdict = title  # "fix" within a new feature mends only what was never released
+    elif own and (own.reason or own.is_chore):
+        verdict = own
+    elif any(other.reason for other in others):
+        verdict = OTHER  # the title is about that one
+    else:
+        verdict = entry or title or OTHER
+    return Finding(verdict.reason, numbers)
 
 
 def _requests(merge_of: dict[str, str], commits: Sequence[str]) -> dict[str, list[str]]:
@@ -73,15 +94,6 @@ def _requests(merge_of: dict[str, str], commits: Sequence[str]) -> dict[str, lis
 
 def _declared(*verdicts: Verdict | None) -> Verdict | None:
     return next((verdict for verdict in verdicts if verdict and verdict.is_declared), None)
-
-
-def _guess(
-    own: Verdict | None, entry: Verdict | None, title: Verdict | None, is_alone: bool
-) -> Verdict:
-    """The title outweighs one commit of several: "fix" within a new feature mends only that."""
-    if own and (own.is_chore or (own.reason and (is_alone or (title and title.reason)))):
-        return own
-    return entry or title or own or OTHER
 
 
 def _title_and_body(message: Message) -> tuple[str, str]:
@@ -100,7 +112,7 @@ def _judge_request(merge: Message, chores: bool) -> Verdict | None:
     if not verdict and title != merge.subject:
         source = merge.subject.partition(" into ")[0]
         if name := next(filter(None, map(_FIX_BRANCH.match, source.split())), None):
-            return Verdict(f'branch "{name[0].strip(chr(39))}"')
+            return Verdict(f'branch "{name[1]}"')
     return verdict
 
 

@@ -12,16 +12,14 @@ _NUMBER = re.compile(
     r"(?<!in )(?<!by )(?<!from )(?<!since )(?:#|GH[- ]|:(?:gh|issue|pr|pull):`)(\d+)"
     r"|/(?:pull|issues|merge_requests)/(\d+)"
 )
-_DEEPEST_FOLDER = 2
+_FOLDERS = ("./", "doc/", "docs/", "doc/source/", "docs/source/")
 _BYTES_OF_RECENT_NOTES = 300_000
 
 
 def main_notes(repository: Repository, tip: str) -> list[str]:
     """The blobs of files such as `CHANGELOG.md` and `docs/news.rst`."""
-    near = (
-        entry for entry in files_at(repository, tip) if entry.path.count("/") <= _DEEPEST_FOLDER
-    )
-    return [entry.blob_id for entry in near if is_usual_name(entry.path.rpartition("/")[2])]
+    files, _ = files_at(repository, tip, _FOLDERS)
+    return [file.blob_id for file in files if is_usual_name(file.path)]
 
 
 def read_listings(repository: Repository, blobs: Sequence[str]) -> tuple[dict[str, str], list[str]]:

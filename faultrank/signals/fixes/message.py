@@ -38,7 +38,8 @@ _NEW_WORK = _words(
 _CHORE = _words(
     CHORES
     + r"""| pre-commit | nits? | review | feedback | isort | pyright | fixup! | building | includes
-    | annotat\w+ | doctests? | examples? | benchmarks? | rebase | merge\ conflicts?"""
+    | annotat\w+ | doctests? | examples? | benchmarks? | rebase | merge\ conflicts? | indent
+    | copyright | licen[cs]e"""
 )
 _CHORE_SCOPE = _words(r"docs? | readme | tests? | ci | build | lint | deps")
 _CHORE_ANYWHERE = _words(
@@ -49,7 +50,7 @@ _FIX = _words(FIX_WORDS)
 _PLAIN_FIX = _words(r"fix(e[sd])? | bug(fix)?")
 _FAILURE = _words(
     r"""crash(e[sd]|ing)? | seg(mentation\ )?faults? | deadlocks? | data\ races? | race\ conditions?
-    | use.after.free | double.free | (memory|resource|reference)\ leaks? | hang(s|ing)?
+    | (sig)?segv | use.after.free | double.free | (memory|resource|reference)\ leaks? | hang(s|ing)?
     | infinite\ (loop|recursion)s? | (over|under)flows? | out.of.bounds | off.by.one | dangling
     | null\ ?(pointer|ptr)?\ deref\w* | undefined\ behaviou?r | uninitiali[sz]ed | CVE-\d+-\d+
     | divi(sion|de).by.zero | vulnerabilit(y|ies) | false.(posi|nega)tives?"""
@@ -58,6 +59,11 @@ _WRONG = _words(
     r"""incorrect(ly)? | wrong(ly)? | erroneous(ly)? | mistakenly | accidental(ly)? | spurious(ly)?
     | properly | correctly | gracefully | leak(ed|ing) | (edge|corner).cases? | silently
     | corrupt(s|ed|ing) | (?-i:(Attribute|Index|Key|Recursion|UnboundLocal|Unicode\w+)Error)"""
+)
+# A subject that is the title of a bug report.
+_SYMPTOM = _words(
+    r"""(is|are|was)\ (broken|lost|ignored) | (may|can)\ fail | fails\ (to|when|on|with|if)
+    | (does\ ?n[o']t|not)\ (work(ing)?|thread.safe)"""
 )
 _REPAIR = _words(
     r"""( prevent | avoid | handle | ensure | guard | protect | restore | preserve | respect
@@ -95,12 +101,14 @@ def judge_message(subject: str, body: str = "", *, chores: bool = True) -> Verdi
     told = _CLOSES.sub("", subject)
     if _NEW_WORK.match(_CLOSES.sub("", rest).lstrip(" ,:-")):
         return _says(found) if (found := _PLAIN_FIX.search(told)) else OTHER
+    in_body = _FIX_IN_BODY.finditer(body[:_CHARACTERS_OF_SUMMARY])
     found = (
         _FAILURE.search(told)
         or _FIX.search(told)
         or _WRONG.search(rest)
+        or _SYMPTOM.search(rest)
         or (None if _THRIFT.search(rest) else _REPAIR.match(rest))
-        or _FIX_IN_BODY.search(body[:_CHARACTERS_OF_SUMMARY])
+        or next((one for one in in_body if not _CHORE.search(one[0])), None)
         or _CLOSES.search(f"{subject}\n{body}")
     )
     return _says(found) if found else None
