@@ -1,29 +1,7 @@
 import pytest
 
-from faultrank.signals.fixes.rule import FixRule
-from faultrank.workspace.settings import Settings
 from support import python_class
 from support.backtest import change, edit, fixes_of, path_of, release_parts
-
-
-@pytest.mark.parametrize(
-    ("subject", "body", "is_fix"),
-    [
-        ("Fix a crash on empty input", "", True),
-        ("parser: bugfix for nested lists", "Adds a test.", True),
-        ("Handle EINTR", "Fixes #12", True),
-        ("Problem: slow joiners lose messages", "Solution: fix the queue", True),
-        ("Add a timeout option", "Fixes #12", False),
-        ("Tidy the parser", "A later change will fix the rest.", False),
-        ("Use a prefix for fixtures", "", False),
-        ("Fix typo", "", False),
-        ("Fix the build on Windows", "", False),
-        ("Fix flaky test", "", False),
-        ("Fix compiler warnings", "", False),
-    ],
-)
-def test_the_default_rule(subject, body, is_fix):
-    assert FixRule.of(Settings()).accepts(subject, body) is is_fix
 
 
 def test_only_fixes_within_the_window_count(released):

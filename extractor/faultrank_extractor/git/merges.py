@@ -6,7 +6,7 @@ from faultrank_extractor.git.process import as_lines
 from faultrank_extractor.git.repository import Repository
 
 # How far to read past the oldest wanted commit for the start of its branch.
-_MOST_COMMITS_BEYOND = 1000
+_COMMITS_BEYOND = 300
 
 
 def merged_by(
@@ -34,16 +34,12 @@ def _read_parents(
     repository: Repository, tips: Sequence[str], unseen: set[str]
 ) -> dict[str, list[str]]:
     parents: dict[str, list[str]] = {}
-    frontier, beyond = set(tips), 0
-    with repository.start(
-        "rev-list", "--parents", "--stdin", stdin=as_lines(tips), piped=True
-    ) as job:
+    query, beyond = ("rev-list", "--parents", "--stdin"), 0
+    with repository.start(*query, stdin=as_lines(tips), piped=True) as job:
         for line in job.output:
             commit, *parents[commit] = line.decode().split()
             unseen.discard(commit)
-            frontier.discard(commit)
-            frontier.update(parent for parent in parents[commit] if parent not in parents)
             beyond += not unseen
-            if not unseen and (len(frontier) < 2 or beyond > _MOST_COMMITS_BEYOND):
+            if beyond > _COMMITS_BEYOND:
                 break
     return parents

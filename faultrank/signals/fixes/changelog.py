@@ -54,7 +54,11 @@ def changelog_verdicts(
             lacking.add(commit)
         elif len(entries := _added_entries(*texts)) <= _MOST_ENTRIES:
             found[commit] += filter(None, map(_judge, entries))
-    return {commit: max(some, key=strength) for commit, some in found.items() if some}, lacking
+    verdicts = {commit: max(some, key=strength) for commit, some in found.items() if some}
+    for commit, verdict in verdicts.items():
+        if all(_is_notes(entry.path) for entry in diffs[commit].added + diffs[commit].removed):
+            verdicts[commit] = verdict._replace(is_chore=True)  # it speaks for its pull request
+    return verdicts, lacking
 
 
 def strength(verdict: Verdict) -> tuple[bool, bool]:

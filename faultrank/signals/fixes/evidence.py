@@ -7,7 +7,7 @@ from itertools import chain
 from textwrap import shorten
 
 from faultrank.signals.fixes.changelog import changelog_verdicts, strength
-from faultrank.signals.fixes.message import closed_issues, judge_message
+from faultrank.signals.fixes.message import closed_issues, is_release, judge_message
 from faultrank.signals.fixes.rule import FixRule
 from faultrank.signals.fixes.verdict import OTHER, Finding, Verdict
 from faultrank.workspace.settings import Settings
@@ -38,6 +38,8 @@ def weigh(
     involved = list(dict.fromkeys([*commits, *chain(*requests.values())]))
     filed, lacking = changelog_verdicts(repository, involved)
     message_of = {one.commit: one for one in messages(repository, [*involved, *requests])}
+    # A release's entries tell of other commits.
+    filed = {c: verdict for c, verdict in filed.items() if not is_release(message_of[c].subject)}
     said = {c: judge_message(*_title_and_body(message_of[c]), chores=chores) for c in involved}
     findings, unsure = {}, set()
     for commit in commits:
@@ -45,7 +47,8 @@ def weigh(
         branch = requests.get(merge, [commit])
         if commit not in merge_of or lacking.intersection(branch):
             unsure.add(commit)
-        if not chores and rule.not_fix.search(message.subject):
+        only_notes = filed.get(commit, OTHER).is_chore
+        if only_notes or (not chores and rule.not_fix.search(message.subject)):
             findings[commit] = Finding("")
         elif verdict := _declared(filed.get(commit), said[commit]):
             findings[commit] = Finding(verdict.reason)

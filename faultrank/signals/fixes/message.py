@@ -26,7 +26,7 @@ _OTHER_TYPE = _words(
 _REVERT = re.compile(r'Revert\b(?! "Revert)', re.IGNORECASE)
 # As Linux and curl name the commit at fault.
 _BLAME = re.compile(
-    r"^(Fixes:|(Regression|Regressed|Broken)[- ](from|in|by|since):?) (?=\d*[a-f])[0-9a-f]{7}",
+    r"^(Fixes:|(Regression|Regressed|Broken)[- ](from|in|by|since):?) (?=\d*[a-f])[\da-f]{7,12}",
     re.IGNORECASE | re.MULTILINE,
 )
 _NEW_WORK = _words(
@@ -39,7 +39,7 @@ _CHORE = _words(
     CHORES
     + r"""| pre-commit | nits? | review | feedback | isort | pyright | fixup! | building | includes
     | annotat\w+ | doctests? | examples? | benchmarks? | rebase | merge\ conflicts? | indent
-    | copyright | licen[cs]e"""
+    | copyright | licen[cs]e | test_\w+"""
 )
 _CHORE_SCOPE = _words(r"docs? | readme | tests? | ci | build | lint | deps")
 _CHORE_ANYWHERE = _words(
@@ -79,6 +79,12 @@ _FIX_IN_BODY = _words(
 )
 # It also closes requests for features, so it comes last.
 _CLOSES = _words(r"fix(e[sd])?:?\ +(?:\#|gh-|https?:\S+/)(?P<number>\d+)")
+_RELEASE = re.compile(
+    r"""prepar\w+\ .*\b(release|v?\d+\.\d) | (bump|set|update)\ (the\ )?version | release$
+    | (release\ |version\ )*v?\d+\.\d\S*(\ release)?(\ \(.*)?$
+    | (add|update)\ .*\bfor\ (\S+\ )?release""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Below this, a body tells of testing and of side issues.
 _CHARACTERS_OF_SUMMARY = 1000
 
@@ -112,6 +118,10 @@ def judge_message(subject: str, body: str = "", *, chores: bool = True) -> Verdi
         or _CLOSES.search(f"{subject}\n{body}")
     )
     return _says(found) if found else None
+
+
+def is_release(subject: str) -> bool:
+    return bool(_RELEASE.match(_PREFIX.sub("", subject, count=1)))
 
 
 def closed_issues(text: str) -> list[str]:
