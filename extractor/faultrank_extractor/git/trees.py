@@ -28,7 +28,9 @@ def files_at(
     """The regular files, and the mode of each other path: all, or those directly in `folders`."""
     depth = () if folders else ("-r",)
     files, modes = [], {}
-    for line in split_fields(repository.run("ls-tree", *depth, "-z", "--full-tree", commit, *folders)):
+    for line in split_fields(
+        repository.run("ls-tree", *depth, "-z", "--full-tree", commit, *folders)
+    ):
         head, _, path = line.partition("\t")
         if is_regular_file(head):
             files.append(Entry(path, head.rpartition(" ")[2]))

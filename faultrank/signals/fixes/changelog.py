@@ -54,11 +54,13 @@ def changelog_verdicts(
             lacking.add(commit)
         elif len(entries := _added_entries(*texts)) <= _MOST_ENTRIES:
             found[commit] += filter(None, map(_judge, entries))
-    verdicts = {commit: max(some, key=strength) for commit, some in found.items() if some}
-    for commit, verdict in verdicts.items():
-        if all(_is_notes(entry.path) for entry in diffs[commit].added + diffs[commit].removed):
-            verdicts[commit] = verdict._replace(is_chore=True)  # it speaks for its pull request
-    return verdicts, lacking
+    return {c: _overall(some, diffs[c]) for c, some in found.items() if some}, lacking
+
+
+def _overall(verdicts: list[Verdict], diff: Diff) -> Verdict:
+    """A commit of nothing but notes is a chore, and speaks only for its pull request."""
+    only_notes = all(_is_notes(entry.path) for entry in diff.added + diff.removed)
+    return max(verdicts, key=strength)._replace(is_chore=only_notes)
 
 
 def strength(verdict: Verdict) -> tuple[bool, bool]:
