@@ -2,7 +2,8 @@
 
 import pytest
 
-from faultrank_extractor import LANGUAGES, Block
+from faultrank_extractor import LANGUAGES
+from faultrank_extractor.model.blocks import Block
 from support.engine import FIXTURES, by_name, project_of, rows, sources_in
 
 
