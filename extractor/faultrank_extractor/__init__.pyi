@@ -40,7 +40,6 @@ from .history.past import YEAR_SECONDS as YEAR_SECONDS
 from .history.past import YEARS_READ as YEARS_READ
 from .history.past import History as History
 from .history.past import present_of as present_of
-from .history.past import read_history as read_history
 from .languages.catalogue import DEFAULT_LANGUAGES as DEFAULT_LANGUAGES
 from .languages.catalogue import LANGUAGES as LANGUAGES
 from .languages.catalogue import MAY_HAVE_GAPS as MAY_HAVE_GAPS

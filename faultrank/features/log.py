@@ -1,6 +1,6 @@
 """`log`: the commits and fixes of a project, or of one definition's own code."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,13 +15,13 @@ from faultrank_extractor import (
     UNSHALLOW,
     YEAR_SECONDS,
     YEARS_READ,
+    History,
     InputError,
     Node,
     Table,
     ancestry,
     oldest_first,
     present_of,
-    read_history,
 )
 
 
@@ -109,10 +109,9 @@ def _own_events(
         )
     revision = workspace.now(history=False)
     level, row = find_definition(revision, query)
-    revision = replace(revision, journal=workspace.journal(revision.project, revision.settings))
-    assert revision.journal
+    journal = workspace.journal(revision.project, revision.settings)
     oldest = min((node.time for node in nodes.values()), default=None)
-    own = own_history(revision, level, read_history(revision.project, revision.journal, oldest))
+    own = own_history(revision, level, History(revision.project, journal, oldest))
     if own is None:
         raise InputError("this clone lacks the old blobs that it takes: clone without --filter")
     table = revision.project.table(level)

@@ -47,10 +47,9 @@ _KNOWN: WeakKeyDictionary[History, Chronicle] = WeakKeyDictionary()
 def chronicle_of(revision: Revision, history: History) -> Chronicle:
     """Worked out once for all levels."""
     if history not in _KNOWN:
-        assert revision.journal
-        tip = str(revision.snapshot.commit)
+        journal, commits = history.journal, history.commits
         _KNOWN[history] = tell(
-            revision.journal, revision.settings, tip, history.commits, history.since, history.time
+            journal, revision.settings, history.tip, commits, history.since, history.time
         )
     return _KNOWN[history]
 

@@ -131,10 +131,13 @@ def own_history(
 ) -> OwnHistory | None:
     """None without history, or where git cannot give the lines that commits changed."""
     history = history or revision.history
-    if not (history and history.has_lines):
+    if history is None:
+        return None
+    chronicle = chronicle_of(revision, history)  # first, while the workers read the diffs
+    if not history.has_lines:
         return None
     changes, rows = history.attribution.changes(level), len(revision.project.table(level)["name"])
-    return OwnHistory(history, chronicle_of(revision, history), level, changes, rows)
+    return OwnHistory(history, chronicle, level, changes, rows)
 
 
 def lacking_lines(history: History | None) -> list[Notice]:

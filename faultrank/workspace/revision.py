@@ -17,7 +17,6 @@ from faultrank_extractor import (
     Snapshot,
     have_classes,
     languages_of,
-    read_history,
 )
 
 _BY_DEFAULT = (
@@ -42,7 +41,7 @@ class Revision(Extraction):
     @cached_property
     def history(self) -> History | None:
         """Read on first use, which must come while the workspace is open."""
-        return read_history(self.project, self.journal) if self.journal else None
+        return History(self.project, self.journal) if self.journal else None
 
     @property
     def notices(self) -> list[Notice]:

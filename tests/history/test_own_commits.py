@@ -236,3 +236,19 @@ def test_a_blobless_clone_says_what_it_cannot_tell(three, tmp_path, cli):
     assert (outcome.column("commits"), outcome.column("own_commits")) == (["3"] * 3, [""] * 3)
     assert "lacks old blobs" in outcome.err
     assert "clone without --filter" in cli("log", "two", "--path", clone).refusal
+
+
+@pytest.mark.parametrize("strategy", ["--no-ff", "--strategy-option=theirs"])
+def test_a_merge_after_a_cached_run_gives_what_a_fresh_run_does(three, strategy):
+    three.git("switch", "--quiet", "--create", "side")
+    replace(three, "m.py", "return 2", "return 3", "On the side")
+    three.git("switch", "--quiet", "main")
+    edit = ("one(1", "one(11") if strategy == "--no-ff" else ("return 2", "return 4")
+    replace(three, "m.py", *edit, "On main")
+    subjects(three, "two")
+    three.git("merge", "--quiet", "--no-edit", strategy, "side")
+    assert (
+        subjects(three, "two")
+        == subjects(three, "two", cache=False)
+        == ["On the side", "Fix two", "Add"]
+    )

@@ -22,7 +22,7 @@ def trace_back(
     `wanted` gives each its number. Also returns the paths whose lines git lacks.
     """
     assert project.snapshot
-    steps = journal.steps(later)
+    steps = journal.begin_steps(later)()
     marks: Marks = {}
     for record, step in zip(reversed(later), reversed(steps), strict=True):
         step.backward(marks, wanted.get(record.commit.id))

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import msgspec
 
@@ -55,31 +56,39 @@ class Journal:
                 self.cache.put(kind, record.commit.id, msgspec.msgpack.encode(record))
         return [found[commit] for commit in nodes]
 
-    def steps(self, records: Sequence[CommitRecord]) -> list[Step]:
-        """A step is known by its changes alone, so a rebased commit costs nothing."""
+    def begin_steps(self, records: Sequence[CommitRecord]) -> Callable[[], list[Step]]:
+        """Set the workers to it. Calling what is returned waits for a step for each record.
+
+        A step is known by its changes alone, so a rebased commit costs nothing.
+        """
         changes = [(self.followed(record.changes), record.is_merge) for record in records]
         keys = [hashlib.sha1(msgspec.msgpack.encode(one)).hexdigest() for one in changes]
-        found = {key: _decode_step(value) for key, value in self.cache.get("step", keys).items()}
+        encoded = self.cache.get("step", keys)
         new = {
-            key: one for key, one in zip(keys, changes, strict=True) if key not in found and one[0]
+            key: one
+            for key, one in zip(keys, changes, strict=True)
+            if key not in encoded and one[0]
         }
-        if new:
-            from faultrank_extractor.history.digest import encoded_steps
+        tasks = list(self._tasks(new))
+        begin = self._pool.begin if len(tasks) > 1 else partial
+        begun = [(some, begin(_digest, *arguments)) for some, arguments in tasks]
 
-            for some, results in self._pool.run(encoded_steps, self._tasks(new)):
-                for key, encoded in zip(some, results, strict=True):
-                    found[key] = _decode_step(encoded)
+        def steps() -> list[Step]:
+            found = {key: _decode_step(value) for key, value in encoded.items()}
+            for some, wait in begun:
+                for key, value in zip(some, wait(), strict=True):
+                    found[key] = _decode_step(value)
                     if not found[key].lacking:  # it must not outlive a fetch
-                        self.cache.put("step", key, encoded)
-        return [found.get(key) or Step([], [], []) for key in keys]
+                        self.cache.put("step", key, value)
+            return [found.get(key) or Step([], [], []) for key in keys]
+
+        return steps
 
     def step_between(
         self, changes: list[FileChange], unstored: Mapping[str, bytes], is_merge: bool = False
     ) -> Step:
         """One that no commit made, such as that to the working tree."""
-        from faultrank_extractor.history.digest import encoded_steps
-
-        (encoded,) = encoded_steps(self.repository, [(self.followed(changes), is_merge)], unstored)
+        (encoded,) = _digest(self.repository, [(self.followed(changes), is_merge)], unstored)
         return _decode_step(encoded)
 
     def followed(self, changes: Iterable[FileChange]) -> list[tuple[FileChange, str]]:
@@ -98,6 +107,12 @@ class Journal:
             if (files := files + len(changes)) >= _FILES_PER_TASK or at == len(commits):
                 yield keys, (self.repository, [commits[key] for key in keys], {})
                 keys, files = [], 0
+
+
+def _digest(*task: Any) -> list[bytes]:
+    from faultrank_extractor.history.digest import encoded_steps  # a warm run needs no scanner
+
+    return encoded_steps(*task)
 
 
 def oldest_first(nodes: Mapping[str, Node], tips: Iterable[str], since: int) -> dict[str, Node]:

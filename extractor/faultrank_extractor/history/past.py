@@ -1,23 +1,21 @@
-"""The history behind a project: its commits replayed, oldest first, up to the files as they are."""
+"""The history behind a project: its recent commits, and their marks in its files as they are."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 
-import msgspec
 import numpy as np
 
 from faultrank_extractor.git.blobs import blob_id
-from faultrank_extractor.git.log import Commit, FileChange, Node, ancestry
+from faultrank_extractor.git.log import FileChange, Node, ancestry
 from faultrank_extractor.git.process import row_path
 from faultrank_extractor.git.trees import Entry, files_at
 from faultrank_extractor.history.attribution import Attribution
-from faultrank_extractor.history.journal import Journal, oldest_first
+from faultrank_extractor.history.journal import Journal
 from faultrank_extractor.history.marks import NO_MARKS, Placing, commits_of, lines_of, placings_of
+from faultrank_extractor.history.replay import Outcome, Replay
 from faultrank_extractor.history.step import Marks
 from faultrank_extractor.model.arrays import Flags, Ints
-from faultrank_extractor.model.facts import Record
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.sources.snapshots import Snapshot
 
@@ -27,25 +25,61 @@ YEARS_READ = 3
 
 _COMMITS_SEARCHED_FOR_A_REPLAY = 100
 _MOST_LACKING = 0.1
+_LISTED_COMMIT = re.compile(r"^\s*([0-9a-f]{40,64})", re.MULTILINE)
 _IGNORED_REVISIONS = ".git-blame-ignore-revs"
 
 
-@dataclass(frozen=True, eq=False)
 class History:
-    project: Project
-    time: int  # of the analysed commit, from which ages are counted
-    since: int
-    commits: list[Commit]  # each after its parents, without merges; some may be older than `since`
-    ignored: frozenset[str]  # ids that the project lists as mere reformatting
-    marks: list[Ints]  # for each of the project's files
-    began: int  # the time of the project's first commit
-    changed_files: int
-    lacking_files: int  # of those, the ones whose lines git could not give
+    """Of a project whose snapshot has a commit. It spans `YEARS_READ`, or goes back to `since`.
+
+    Workers read the diffs from the moment that it is made, so ask for its marks as late as you can.
+    """
+
+    def __init__(self, project: Project, journal: Journal, since: int | None = None) -> None:
+        assert project.snapshot
+        self.project, self.journal, self._snapshot = project, journal, project.snapshot
+        self.tip = str(project.snapshot.commit)
+        depth = ("--first-parent", f"-{_COMMITS_SEARCHED_FOR_A_REPLAY}")
+        main_line = ancestry(journal.repository, [self.tip], *depth)
+        self.time = present_of(main_line)  # from which ages are counted
+        self.since = min(
+            self.time - YEARS_READ * YEAR_SECONDS, self.time if since is None else since
+        )
+        self._replay = Replay(journal, list(main_line), self.since)
+        self.began = self._replay.outcome.began
+        # Each after its parents, without merges. Some may be older than `since`.
+        self.commits = self._replay.outcome.commits
+
+    @property
+    def lacking_files(self) -> int:
+        """Changes to files of which git could not give the lines."""
+        return self._outcome.lacking_files
 
     @property
     def has_lines(self) -> bool:
         """A clone without old blobs can tell which files a commit changed, but not where."""
-        return self.lacking_files <= _MOST_LACKING * self.changed_files
+        return self.lacking_files <= _MOST_LACKING * self._outcome.changed_files
+
+    @cached_property
+    def ignored(self) -> frozenset[str]:
+        """The commits that the project lists as mere reformatting."""
+        files = [entry for entry in self._snapshot.entries if entry.path == _IGNORED_REVISIONS]
+        text = b"".join(text for text in self._snapshot.read(files) if isinstance(text, bytes))
+        return frozenset(_LISTED_COMMIT.findall(text.decode("utf-8-sig", "replace").lower()))
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        return self._replay.finish()
+
+    @cached_property
+    def marks(self) -> list[Ints]:
+        """For each of the project's files."""
+        marks, snapshot = self._outcome.marks(), self._snapshot
+        present = {row_path(entry.path): blob for entry, blob in snapshot.blob_ids().items()}
+        if snapshot.is_on_disk:
+            _carry_to_disk(marks, snapshot, present, self.journal)
+        files = (Entry(file.path, present[file.path]) for file in self.project.files)
+        return [marks.get(file, NO_MARKS) for file in files]
 
     @cached_property
     def times(self) -> Ints:
@@ -72,108 +106,10 @@ class History:
         }
 
 
-class _Replay(Record):
-    """The marks in a commit's files. It is cached, so that the next commit costs only its step."""
-
-    since: int
-    began: int  # the time of the project's first commit
-    commits: list[Commit]
-    marks: list[tuple[Entry, bytes]]
-    languages: dict[str, str | None]  # by which each path was followed
-    changed_files: int = 0
-    lacking_files: int = 0
-
-
-def read_history(project: Project, journal: Journal, since: int | None = None) -> History:
-    """Of a project whose snapshot has a commit. It spans `YEARS_READ`, or goes back to `since`."""
-    snapshot = project.snapshot
-    assert snapshot
-    assert snapshot.commit
-    depth = ("--first-parent", f"-{_COMMITS_SEARCHED_FOR_A_REPLAY}")
-    main_line = ancestry(journal.repository, [snapshot.commit], *depth)
-    now = present_of(main_line)
-    since = min(now - YEARS_READ * YEAR_SECONDS, now if since is None else since)
-
-    replay = _replay(journal, main_line, since)
-    marks = {entry: np.frombuffer(packed, np.int64) for entry, packed in replay.marks}
-    present = {row_path(entry.path): blob for entry, blob in snapshot.blob_ids().items()}
-    if snapshot.is_on_disk:
-        _carry_to_disk(marks, snapshot, present, journal)
-    of_files = [marks.get(Entry(file.path, present[file.path]), NO_MARKS) for file in project.files]
-    return History(
-        project,
-        now,
-        since,
-        replay.commits,
-        _ignored_commits(snapshot),
-        of_files,
-        replay.began,
-        replay.changed_files,
-        replay.lacking_files,
-    )
-
-
 def present_of(nodes: dict[str, Node]) -> int:
     """The time of the first, which is the tip. One wrong clock must not make all history new."""
     own, *earlier = (node.time for node in islice(nodes.values(), 3))
     return max(own, min(earlier, default=own))
-
-
-def _replay(journal: Journal, main_line: dict[str, Node], since: int) -> _Replay:
-    kind, tip = f"replay {journal.stamp}", next(iter(main_line))
-    nodes: dict[str, Node] = {}
-    for commit, node in main_line.items():
-        if packed := journal.cache.get(kind, [commit]).get(commit):
-            replay = msgspec.msgpack.decode(packed, type=_Replay)
-            same_files = all(journal.language_of(p) == its for p, its in replay.languages.items())
-            if same_files and replay.since <= since:
-                if commit == tip:
-                    return replay
-                nodes = dict(reversed(nodes.items()))
-                break
-        nodes[commit] = node
-        # A merged branch may have begun at any older version, whose marks were not kept.
-        if len(node.parents) != 1 or len(nodes) == len(main_line):
-            every = ancestry(journal.repository, [tip])
-            replay = _Replay(since, min(node.time for node in every.values()), [], [], {})
-            nodes = oldest_first(every, [tip], since)
-            break
-    _advance(replay, journal, nodes, tip)
-    if not replay.lacking_files:
-        journal.cache.put(kind, tip, msgspec.msgpack.encode(replay))
-    return replay
-
-
-def _advance(replay: _Replay, journal: Journal, nodes: dict[str, Node], tip: str) -> None:
-    records = journal.records(nodes)
-    steps = journal.steps(records)
-    final = {Entry(row_path(path), blob) for path, blob in files_at(journal.repository, tip)[0]}
-    last_use = {edit.old: at for at, step in enumerate(steps) for edit in step.edits}
-    marks = {entry: np.frombuffer(packed, np.int64) for entry, packed in replay.marks}
-    numbers = count(len(replay.commits))
-    replay.commits += [record.commit for record in records if not record.is_merge]
-    originals = _originals(replay.commits) if any(record.is_merge for record in records) else []
-    for at, (record, step) in enumerate(zip(records, steps, strict=True)):
-        step.forward(marks, None if record.is_merge else next(numbers), originals)
-        replay.changed_files += len(step.edits)
-        replay.lacking_files += len(step.lacking)
-        for edit in step.edits:
-            if edit.old and last_use[edit.old] == at and edit.old not in final:
-                marks.pop(edit.old, None)
-    paths = {
-        entry.path for record in records for change in record.changes for entry in change if entry
-    }
-    replay.languages |= {path: journal.language_of(path) for path in paths}
-    replay.marks = [(entry, of.tobytes()) for entry, of in marks.items() if entry in final]
-
-
-def _originals(commits: list[Commit]) -> list[int]:
-    """A cherry-pick keeps all but the time of committing."""
-    first: dict[tuple[int, str, str], int] = {}
-    twins = (
-        first.setdefault((c.author_time, c.email, c.subject), at) for at, c in enumerate(commits)
-    )
-    return [twin if commits[twin].time != commits[at].time else at for at, twin in enumerate(twins)]
 
 
 def _carry_to_disk(
@@ -202,12 +138,3 @@ def _carry_to_disk(
             changes.append(FileChange(old if old.blob_id else None, new))
             unstored[new.blob_id] = content
     journal.step_between(changes, unstored).forward(marks, None)
-
-
-def _ignored_commits(snapshot: Snapshot) -> frozenset[str]:
-    files = [entry for entry in snapshot.entries if entry.path == _IGNORED_REVISIONS]
-    texts = (text for text in snapshot.read(files) if isinstance(text, bytes))
-    found = (
-        re.findall(rb"^(?:\xef\xbb\xbf)?\s*([0-9a-f]{40,64})", text.lower(), re.M) for text in texts
-    )
-    return frozenset(commit.decode() for commits in found for commit in commits)

@@ -113,12 +113,14 @@ class TooLittleToRank(InputError):
 def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     """Rank a level: the one given, else that of the settings, else classes if there are enough."""
     project, settings = revision.project, revision.settings
+    history = revision.history  # first, so that the workers read it while the project is linked
     level, notes = _choose_level(project, level or settings.chosen_level, settings)
     prediction = predict_risk(project.table(level), level, settings)
     notes += [note[0].upper() + note[1:].rstrip(".") + "." for note in prediction.notes]
 
     risk, flagged = prediction.risk, prediction.flagged
-    history = revision.history if settings.predictor == "consensus" else None
+    own = own_history(revision, level)
+    history = history if settings.predictor == "consensus" else None
     activity = measure_activity(history, level) if history else None
     if activity:
         risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
@@ -126,7 +128,6 @@ def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     elif history:
         notes.append("Ranked without history: fewer than two recent commits touch these files.")
     order = np.lexsort((-prediction.risk, -risk))
-    own = own_history(revision, level)
     outlook = outlook_of(own) if own else None
     if activity or not history:
         notes += _notes_on_history(revision.history, outlook)
