@@ -61,6 +61,8 @@ from .model.arrays import Flags as Flags
 from .model.arrays import Ints as Ints
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
+from .model.blocks import Block as Block
+from .model.blocks import FunctionBlocks as FunctionBlocks
 from .model.facts import Count as Count
 from .model.facts import FileFacts as FileFacts
 from .model.facts import Record as Record
