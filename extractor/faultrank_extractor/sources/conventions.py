@@ -72,6 +72,8 @@ _FILES = name_kinds(
 # Django, Rails and Flyway number a schema's changes. Alembic may name them in any way.
 _MIGRATIONS = re.compile(r"(.*[-_])?migrations? | migrate", re.IGNORECASE | re.VERBOSE)
 _NUMBERED = re.compile(r"[_mMvV]?\d{3,}|V\d.*__|[0-9a-f]{12}_")
+# Every name that `_FILES` knows has one of these, and to look for them is many times quicker.
+_IN_FILE_NAMES = re.compile(r"te?st|fuzzer|bench|pb|moc_|qrc_|generated").search
 _BUNDLED_LICENCE = re.compile(
     r"""(?P<library>(?P<above>.+/)?(?:(?P<own>libs?|libraries)|contrib|deps|dependencies|ext|extern
         |subprojects)/[^/]+/) (?:src/)? (?:licen[cs]e|copying|l?gpl)
@@ -93,7 +95,8 @@ class Conventions:
         self._kind_of_name: dict[str, Kind | None] = {}
         for path in paths:
             folder, _, name = path.rpartition("/")
-            kind = self._kind_of_name[name] = kind_by_name(_FILES, name)
+            kind = kind_by_name(_FILES, name) if _IN_FILE_NAMES(name.lower()) else None
+            self._kind_of_name[name] = kind
             if name == "__init__.py":
                 self._packages.add(folder)
             elif kind is Kind.TEST:

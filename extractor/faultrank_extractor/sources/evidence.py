@@ -97,6 +97,8 @@ class Evidence:
             for path in self._files_in[folder]:
                 if not (reason := self._by_name[path]) or reason.folder in self.own:
                     libraries[path[:end] + path[end:].partition("/")[0]].append(path)
+        unlicensed = (paths for name, paths in libraries.items() if not self._ask.licence_in(name))
+        list(self._ask.read([path for paths in unlicensed for path in sample(paths)]))  # in one go
         for library, paths in libraries.items():
             if why := self._why_copied(library, paths):
                 self.foreign |= dict.fromkeys(paths, Reason(Kind.VENDORED, why))
@@ -143,7 +145,7 @@ class Evidence:
                 named = [path for path in paths if self._is_named_test(path)]
                 lone += named if len(named) == 1 and not named[0].endswith("conftest.py") else []
         for path, text in self._ask.read(list(filter(is_python, lone))[:_MOST_LONE_FILES]):
-            is_plain = text.strip() and not re.search(_ANY_TESTING, text)
+            is_plain = ("def " in text or "class " in text) and not re.search(_ANY_TESTING, text)
             if is_plain and (user := self._ask.user_of(splitext(path)[0], in_python=True)):
                 self.own[path] = f"it holds no test cases, and {user} uses it"
 

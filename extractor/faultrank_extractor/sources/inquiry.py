@@ -67,13 +67,14 @@ class Inquiry:
 
     def user_of_product(self, paths: list[str], folder: str) -> str | None:
         """One of the files that imports or includes product code, and no namesake in the folder."""
-        for path, text in self.read(paths):
-            for used in _uses(path, text):
-                namesakes = self._namesakes.get(basename(used), {})
-                meant = [file for target, file in namesakes.items() if self._means(used, target)]
-                is_inside = any(file.startswith(folder + "/") for file in meant)
-                if not is_inside and any(file in self._product for file in meant):
-                    return path
+        uses = [(path, used) for path, text in self.read(paths) for used in _uses(path, text)]
+        namesakes = self._files_called({basename(used) for _, used in uses})
+        for path, used in uses:
+            called = namesakes[basename(used)]
+            meant = [file for target, file in called.items() if self._means(used, target)]
+            is_inside = any(file.startswith(folder + "/") for file in meant)
+            if not is_inside and any(file in self._product for file in meant):
+                return path
         return None
 
     def holders(self, paths: list[str]) -> dict[str, set[str]]:
@@ -106,13 +107,13 @@ class Inquiry:
         entries = self._snapshot.entries
         return [path for path, _ in entries if path not in self._sources and _is_licence(path)]
 
-    @cached_property
-    def _namesakes(self) -> dict[str, dict[str, str]]:
-        """By its last name, what each file is called in an import or include, and the file."""
+    def _files_called(self, names: set[str]) -> dict[str, dict[str, str]]:
+        """For each last name, the files that have it, by their paths as an import spells them."""
+        file_names = {"__init__.py", *(name + end for name in names for end in ("", ".py", ".pyx"))}
         namesakes: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for path in self._sources:
+        for path in (path for path in self._sources if path.rpartition("/")[2] in file_names):
             target = splitext(path)[0].removesuffix("/__init__") if is_python(path) else path
-            namesakes[target.rpartition("/")[2]][target] = path
+            namesakes[basename(target)][target] = path
         return namesakes
 
     def _means(self, used: str, target: str) -> bool:

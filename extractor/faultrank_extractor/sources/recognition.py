@@ -72,11 +72,15 @@ def languages_of(
     snapshot: Snapshot, entries: Iterable[Entry], *, scripts: bool = True
 ) -> dict[Entry, str]:
     """Those of the entries that are in a language of ours: by extension, or else by shebang."""
-    named = {entry: language_of(entry.path) for entry in entries}
-    nameless = [e for e, language in named.items() if not language and scripts and _may_run(e)]
-    for entry, line in snapshot.first_lines(nameless).items():
-        named[entry] = "python" if _PYTHON.match(line) else None
-    return {entry: language for entry, language in named.items() if language}
+    languages, nameless = {}, []
+    for entry in entries:
+        if language := language_of(entry.path):
+            languages[entry] = language
+        elif scripts and _may_run(entry):
+            nameless.append(entry)
+    lines = snapshot.first_lines(nameless)
+    found = {entry: "python" for entry, line in lines.items() if _PYTHON.match(line)}
+    return dict(sorted((languages | found).items())) if found else languages
 
 
 def is_source_name(name: str) -> bool:

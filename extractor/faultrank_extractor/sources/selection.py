@@ -98,7 +98,8 @@ def _by_name_and_evidence(
     for path, reason in by_name.items() if evidence.own else ():
         if reason and not reasons[path]:
             selection.admitted[path] = evidence.own[reason.folder or path]
-    return reasons | {path: why for path, why in evidence.foreign.items() if not reasons[path]}
+    reasons.update({path: why for path, why in evidence.foreign.items() if not reasons[path]})
+    return reasons
 
 
 def _obey_attributes(
@@ -147,6 +148,8 @@ def reasons_by_name(
 
 def pattern_reasons(rules: Rules, location: Location) -> Callable[[str], Reason | None]:
     """What tells whether the user's own patterns leave a path out."""
+    if not (rules.include or rules.exclude):
+        return Reasons().get
     is_included, is_excluded = (_matcher(of, location) for of in (rules.include, rules.exclude))
 
     def reason(path: str) -> Reason | None:
