@@ -13,17 +13,15 @@ from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import language_of
 from faultrank_extractor.sources.snapshots import Snapshot
 
-_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +c?import +\(?\s*([\w, ]*)|import +([\w.]+))", re.M)
+# Patterns are compiled on first use, which most runs never reach.
+_IMPORT = r"(?m)^[ \t]*(?:from +([\w.]+) +c?import +\(?\s*([\w, ]*)|import +([\w.]+))"
 # A bare name in angle brackets is the system's, even if the project has a `time.h` too.
-_INCLUDE = re.compile(r"^[ \t]*# *include *(?:\"|<(?=[^>\n]*/))(?:\.\.?/)*([^>\"\n]+)", re.M)
+_INCLUDE = r"(?m)^[ \t]*# *include *(?:\"|<(?=[^>\n]*/))(?:\.\.?/)*([^>\"\n]+)"
+_LICENCE = r"(.*[-_.])?(licen[cs]e|copying|copyright)([-_.][\w.-]*)?"
+_COPYRIGHT = r"(?:copyright\b\W*?(?:\(c\)|©|(?=\d{4}))|spdx-filecopyrighttext)(.*)"
+_NOBODY = """all rights reserved inc ltd llc gmbh corp corporation the and authors contributors
+    others developers team project present com org net gmail software foundation its affiliates"""
 _WIRING = ("urls.py", "main.py", "app.py", "config.py", "__init__.py")
-_LICENCE = re.compile(r"(.*[-_.])?(licen[cs]e|copying|copyright)([-_.][\w.-]*)?")
-_COPYRIGHT = re.compile(r"(?:copyright\b\W*?(?:\(c\)|©|(?=\d{4}))|spdx-filecopyrighttext)(.*)")
-_NOBODY = re.compile(
-    r"""all|rights|reserved|inc|ltd|llc|gmbh|corp(oration)?|the|and|authors|contributors|others
-    |developers|team|project|present|com|org|net|gmail|software|foundation|its|affiliates""",
-    re.VERBOSE,
-)
 _OPENING = 3000  # characters, in which a copyright notice stands
 _FILES_SAMPLED = 4
 _MOST_SEARCHED = 1 << 19  # characters, for an import of one name
@@ -141,9 +139,9 @@ def sample(paths: list[str]) -> list[str]:
 def _uses(path: str, text: str) -> Iterator[str]:
     """What a file imports, includes or installs, as paths. A leading slash means from the root."""
     if not is_python(path):
-        yield from _INCLUDE.findall(text)
+        yield from re.findall(_INCLUDE, text)
         return
-    imports = _IMPORT.findall(text)
+    imports = re.findall(_IMPORT, text)
     if "_APPS" in text and "settings" in path:
         imports += [(app, "", "") for app in re.findall(r"[\"']([a-zA-Z][\w.]*)[\"']", text)]
     for package, names, module in imports:
@@ -156,8 +154,8 @@ def _uses(path: str, text: str) -> Iterator[str]:
 
 
 def _holders_in(text: str) -> set[str]:
-    notices = " ".join(_COPYRIGHT.findall(text[:_OPENING].lower()))
-    return {word for word in re.findall(r"[^\W\d_]{3,}", notices) if not _NOBODY.fullmatch(word)}
+    notices = " ".join(re.findall(_COPYRIGHT, text[:_OPENING].lower()))
+    return set(re.findall(r"[^\W\d_]{3,}", notices)).difference(_NOBODY.split())
 
 
 def _text(content: object) -> str:
@@ -167,4 +165,4 @@ def _text(content: object) -> str:
 def _is_licence(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
     is_near = "licen" in name or "copy" in name
-    return is_near and bool(_LICENCE.fullmatch(name)) and not language_of(name)
+    return is_near and bool(re.fullmatch(_LICENCE, name)) and not language_of(name)
