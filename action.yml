@@ -39,11 +39,17 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         VENV: ${{ runner.temp }}/faultrank-venv
       run: |
+        # The job's environment is left as it was, so this Python must be shown its own library.
+        LD_LIBRARY_PATH=$(dirname "$PYTHON")/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        export LD_LIBRARY_PATH
         "$PYTHON" -m venv "$VENV"
         scripts=$VENV/bin
         [ -d "$scripts" ] || scripts=$VENV/Scripts
         "$scripts/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "command=$scripts/faultrank" >> "$GITHUB_OUTPUT"
+        printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' \
+          "$LD_LIBRARY_PATH" "$scripts/faultrank" > "$VENV/faultrank"
+        chmod +x "$VENV/faultrank"
+        echo "command=$VENV/faultrank" >> "$GITHUB_OUTPUT"
 
     # A cache cannot be overwritten, so each run saves a new one and starts from the latest.
     - uses: actions/cache@v5

@@ -4,11 +4,17 @@ from .copies.search import find_twins as find_twins
 from .delta import Delta as Delta
 from .errors import InputError as InputError
 from .exact.project import make_exact as make_exact
+from .git.blobs import MISSING as MISSING
 from .git.blobs import Unreadable as Unreadable
 from .git.blobs import read_blobs as read_blobs
+from .git.branches import Side as Side
+from .git.branches import pipeline_base as pipeline_base
+from .git.branches import published_under as published_under
+from .git.branches import sides_taken_in as sides_taken_in
 from .git.completeness import REPAIR as REPAIR
 from .git.completeness import explaining_missing_trees as explaining_missing_trees
 from .git.completeness import refuse_partial_clone as refuse_partial_clone
+from .git.completeness import unfetched_blobs as unfetched_blobs
 from .git.diffs import Diff as Diff
 from .git.diffs import diff_between as diff_between
 from .git.diffs import diffs_of_commits as diffs_of_commits
@@ -22,8 +28,8 @@ from .git.log import messages as messages
 from .git.merges import merged_by as merged_by
 from .git.process import GitError as GitError
 from .git.process import row_path as row_path
-from .git.repository import UNSHALLOW as UNSHALLOW
 from .git.repository import Repository as Repository
+from .git.repository import UNSHALLOW as UNSHALLOW
 from .git.tags import Found as Found
 from .git.tags import Release as Release
 from .git.tags import ReleaseChoice as ReleaseChoice
@@ -36,9 +42,9 @@ from .history.future import trace_back as trace_back
 from .history.journal import Journal as Journal
 from .history.journal import oldest_first as oldest_first
 from .history.past import DAY_SECONDS as DAY_SECONDS
-from .history.past import YEAR_SECONDS as YEAR_SECONDS
-from .history.past import YEARS_READ as YEARS_READ
 from .history.past import History as History
+from .history.past import YEARS_READ as YEARS_READ
+from .history.past import YEAR_SECONDS as YEAR_SECONDS
 from .history.past import present_of as present_of
 from .languages.catalogue import DEFAULT_LANGUAGES as DEFAULT_LANGUAGES
 from .languages.catalogue import LANGUAGES as LANGUAGES
@@ -50,6 +56,7 @@ from .languages.catalogue import libraries_of as libraries_of
 from .languages.catalogue import library_stamp as library_stamp
 from .languages.clang.facts import ENGINE as ENGINE
 from .languages.clang.library import PACKAGES as PACKAGES
+from .languages.linker import nearest_by_path as nearest_by_path
 from .matching.lineage import Lineages as Lineages
 from .metrics.registry import LEVELS as LEVELS
 from .metrics.registry import METRICS as METRICS
@@ -59,6 +66,7 @@ from .metrics.registry import columns as columns
 from .metrics.registry import complete as complete
 from .model.arrays import Flags as Flags
 from .model.arrays import Ints as Ints
+from .model.arrays import inherit as inherit
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
 from .model.blocks import Block as Block
@@ -106,3 +114,4 @@ from .sources.selection import select as select
 from .sources.snapshots import Snapshot as Snapshot
 from .sources.snapshots import take_snapshot as take_snapshot
 from .sources.usual_languages import usual_languages as usual_languages
+from .sources.working_tree import WorkingTree as WorkingTree

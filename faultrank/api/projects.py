@@ -122,7 +122,7 @@ def check(
     to_ref: str | None = None,
     **options: Any,
 ) -> checking.Verdict:
-    """Judge what is staged or, given `from_ref`, what `to_ref` did since they parted."""
+    """Judge what is uncommitted or, given `from_ref`, what `to_ref` did since they parted."""
     only(options, "tolerance", "warn_only")
     with Workspace(path, options, in_history=bool(from_ref)) as workspace:
         verdict = checking.check(workspace, from_ref, to_ref)

@@ -34,7 +34,7 @@ EXIT_FINDINGS = 1
     "--tolerance",
     type=click.FloatRange(min=0),
     metavar="PERCENT",
-    help="How far code may go past its limit, or past what it was.  [default: 15]",
+    help="How far code may go past the project's norm, or what it was.  [default: 15]",
 )
 @click.option("--warn-only", is_flag=True, default=None, help="Report findings, but exit 0.")
 @output_options(("text", "json", *CI_FORMATS))
@@ -50,7 +50,8 @@ def command(
     """Exit 1 if the staged change makes a class or function one of the project's most complex,
     or makes one of those clearly worse.
 
-    Limits are learned from the project. Only changes under PATH are judged.
+    With nothing staged, it judges the working tree. Limits are learned from the project.
+    Only changes under PATH are judged.
     """
     with Workspace(paths or None, options, in_history=bool(from_ref)) as workspace:
         verdict = check(workspace, from_ref, to_ref)

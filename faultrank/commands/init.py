@@ -13,6 +13,9 @@ from faultrank.workspace.workspace import Workspace
 def command(path: str) -> None:
     """Run `faultrank check` before each commit in the repository at PATH.
 
-    Adds it to .pre-commit-config.yaml if there is one, and otherwise installs a plain git hook.
+    Adds it to the configuration of pre-commit or prek if there is one, and otherwise installs a
+    plain git hook.
     """
-    write_lines(map(safe, install(Workspace(path))), None)
+    with Workspace(path) as workspace:
+        lines = install(workspace)
+    write_lines(map(safe, lines), None)

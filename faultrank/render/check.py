@@ -16,16 +16,16 @@ RULES = {
     "class": Rule(
         "class-complexity",
         "A class became one of the most complex, or grew clearly worse",
-        "New branches take the summed cyclomatic complexity of this class's methods (wmc) clearly "
-        "past the limit learned from the project, and past what it was.",
+        "This change takes the summed cognitive complexity of the class's methods past the limit "
+        "learned from the project, and clearly past what it was.",
         f"Give the new behaviour a class of its own. {_ACCEPT}",
     ),
     "function": Rule(
         "function-complexity",
         "A function became one of the most complex, or grew clearly worse",
-        "New branches take this function's cyclomatic complexity (cc) clearly past the limit "
-        "learned from the project, and past what it was.",
-        f"Split it into smaller functions. {_ACCEPT}",
+        "This change takes the function's complexity past the limit learned from the project, and "
+        "clearly past what it was. In C++ and Python that is cognitive complexity, otherwise cc.",
+        f"Flatten it, or split it into smaller functions. {_ACCEPT}",
     ),
 }
 
@@ -59,7 +59,7 @@ def findings(verdict: Verdict) -> list[Finding]:
     return [
         Finding(
             RULES[breach.level],
-            "warning" if verdict.warn_only else "error",
+            "warning" if breach.is_warning else "error",
             breach.path,
             breach.line,
             " ".join(_sentences(breach)),
@@ -70,27 +70,30 @@ def findings(verdict: Verdict) -> list[Finding]:
 
 
 def _sentences(breach: Breach) -> list[str]:
+    metric = "cognitive complexity" if breach.metric == "cognitive" else breach.metric
     if breach.before is None:
-        change = f"New {breach.level} {breach.name} has {breach.metric} {breach.after}"
+        change = f"New {breach.level} {breach.name} has {metric} {breach.after}"
     else:
-        grew = f"grew from {breach.metric} {breach.before} to {breach.after}"
+        grew = f"grew from {metric} {breach.before} to {breach.after}"
         change = f"{breach.level.capitalize()} {breach.name} {grew}"
     share = "all" if breach.percentile == 100 else f"{breach.percentile}%"
-    standing = f"That is above {share} of the project's {plural(breach.level)}."
-    if breach.level == "function":
-        cause = f"This change writes {counted(breach.written, 'branch')} in it."
-        remedy = "Split it into smaller functions"
-    else:
-        cause = (
-            f"This change writes {counted(breach.written, 'branch')} in it, "
-            f"the most ({breach.method_written}) in {breach.method}."
-        )
+    standing = f"That is above {share} of the project's {plural(breach.level)}"
+    if breach.limit > breach.project_limit:
+        standing += f"; a new one may have {breach.project_limit}"
+    how = f"in {counted(breach.written, 'new branch')}"
+    cause = f"This change adds {breach.added}, {how if breach.written else 'with no new branch'}"
+    if breach.level == "class":
+        cause += f", the most ({breach.method_added}) in {breach.method}"
         remedy = "Give the new behaviour a class of its own"
+    elif breach.added >= 2 * breach.written:  # most of it is the price of nesting
+        remedy = "Return early, or move the deepest blocks into functions of their own"
+    else:
+        remedy = "Split it into smaller functions"
     comment = LANGUAGES[breach.language].comment.format("faultrank: ignore")
     return [
         f"{change}; the limit is {breach.limit}.",
-        standing,
-        cause,
+        f"{standing}.",
+        f"{cause}.",
         f"{remedy},",
         f"or accept it with `{comment}` at {breach.defined_in}:{breach.defined_at}.",
     ]

@@ -71,6 +71,7 @@ PREDICTING = ("level", "predictor", "train", "cutoff")
 FIX_RULE = ("fix_pattern", "not_fix_pattern")
 
 _CHOICES = {"level": LEVELS, "predictor": RANKERS}
+_FILES = ("faultrank.toml", "pyproject.toml")
 _LISTS = ("language", "include", "exclude", "notes")
 
 
@@ -97,13 +98,18 @@ def load_settings(
     return msgspec.structs.replace(settings, language=usual_languages(settings.rules))
 
 
+def has_settings(folder: Path) -> bool:
+    files = (folder / name for name in _FILES)
+    return any(file.is_file() and _read_table(file, None) is not None for file in files)
+
+
 def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
     """Those of the nearest file, from the analysed folder up to the root."""
     if revision is None and location.repository and location.repository.is_bare:
         revision = location.repository.find_commit("HEAD")
     commit = None if revision is None else location.in_git().commit(revision)
     for folder in location.folders():
-        for name in ("faultrank.toml", "pyproject.toml"):
+        for name in _FILES:
             file = location.root / folder / name
             stored = location.in_git().stored_file(commit, str(folder / name)) if commit else None
             exists = stored is not None if commit else file.is_file()

@@ -12,24 +12,29 @@ def percentile(values, percent):
     return np.percentile(values[values > 0], percent, method="lower")
 
 
+def tolerated(value):
+    return value * 115 // 100
+
+
 def test_verdicts_along_a_history_with_jumps(store):
     chance = random.Random(6)
     commits, blocked = [store.commit()], 0
     for step in range(12):
         if step % 4 == 3:
             store.git("reset", "--quiet", "--hard", chance.choice(commits))
-        before = faultrank.metrics(store.path, cache=False).set_index("name")["wmc"]
-        complexities = faultrank.metrics(store.path, cache=False, level="function")["cc"]
+        before = faultrank.metrics(store.path, cache=False).set_index("name")["cognitive"]
+        complexities = faultrank.metrics(store.path, cache=False, level="function")["cognitive"]
         owner = f"Part{chance.randrange(4)}"
         methods = cpp_methods(owner, chance.randint(1, 4), chance.randint(5, 40))
         source = "namespace store {\n" + methods.replace("Extra", f"Extra{step}x") + "}\n"
-        namesake = cpp_class(owner, f"other{step}", cc=chance.randint(1, 20))
+        namesake = cpp_class(owner, f"other{step}", size=chance.randint(1, 20))
         stage(store, namesake | {f"include/store/more{step}.inl": source})
 
         verdict = faultrank.check(store.path)
         assert verdict == faultrank.check(store.path, cache=False)
-        assert verdict.limits["cpp"]["cc"] == max(20, percentile(complexities, 99))
-        after = faultrank.metrics(store.path, cache=False).set_index("name")["wmc"]
+        worst = np.percentile(complexities, 99, method="lower")
+        assert verdict.limits["cpp"]["function"] == tolerated(max(22, worst))
+        after = faultrank.metrics(store.path, cache=False).set_index("name")["cognitive"]
         for finding in verdict.findings:
             if finding.level == "class":
                 blocked += 1
@@ -41,8 +46,12 @@ def test_verdicts_along_a_history_with_jumps(store):
 
 def test_class_limit_is_the_percentile_of_the_metrics_table(store):
     for n in range(5):
-        store.write(cpp_class(f"Heavy{n}", cc=20 + n))
+        store.write(cpp_class(f"Heavy{n}", size=25 + n))
     store.commit()
-    weights = faultrank.metrics(store.path)["wmc"]
+    weights = faultrank.metrics(store.path)["cognitive"]
     stage(store, cpp_class("Added"))
-    assert faultrank.check(store.path).limits["cpp"]["wmc"] == percentile(weights, 95) > 50
+    assert (
+        faultrank.check(store.path).limits["cpp"]["class"]
+        == tolerated(percentile(weights, 95))
+        > 92
+    )

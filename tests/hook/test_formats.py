@@ -11,7 +11,7 @@ ODD_PATH = "app/50% größe,a:b.py"
 
 @pytest.fixture
 def staged(app):
-    hub = LEGACY_CLASS + method("one", 15) + method("two", 15)
+    hub = LEGACY_CLASS + method("one", 20) + method("two", 20) + method("six", 20)
     stage(app, {ODD_PATH: function("parse", 31), "app/hub.py": hub})
     return app
 
@@ -34,21 +34,21 @@ def test_sarif_file(staged, cli, tmp_path):
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "function-complexity"
     place = result["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "app/50%25%20gr%C3%B6%C3%9Fe%2Ca%3Ab.py"
-    assert result["partialFingerprints"]["primaryLocationLineHash"]
+    assert list(result["partialFingerprints"]) == ["faultrank/v1"]
 
 
 def test_gitlab(staged, cli):
     issue = cli("check", staged, "--format", "gitlab").json[0]
     assert issue["location"] == {"path": ODD_PATH, "lines": {"begin": 1}}
     assert (issue["check_name"], issue["severity"]) == ("function-complexity", "major")
-    assert "cc 31" in issue["description"]
+    assert "cognitive complexity 31" in issue["description"]
 
 
 def test_github_annotations_are_escaped(staged, cli):
     first, second = cli("check", staged, "--format", "github", "--warn-only").out.splitlines()
     assert first.startswith("::warning file=app/50%25 größe%2Ca%3Ab.py,line=1,title=")
     assert "99%25 of" in first
-    assert "::Class Hub grew from wmc 120 to 150" in second
+    assert "::Class Hub grew from cognitive complexity 120 to 180" in second
 
 
 def test_fingerprints_survive_shifts_and_growth_and_tell_namesakes_apart(app, cli):

@@ -65,7 +65,7 @@ def test_partial_staging_judges_what_is_staged(hooked):
 def test_amend_judges_what_it_adds(hooked):
     force(hooked, BAD)
     assert not is_blocked(hooked, "--amend")
-    stage(hooked, {"app/part1.py": function("parse", 50)})
+    stage(hooked, {"app/part1.py": function("parse", 55)})
     assert is_blocked(hooked, "--amend")
 
 
@@ -94,7 +94,7 @@ def test_merge_is_judged_on_what_it_writes_itself(hooked, cli):
     force(hooked, hub(first=ours) | {"notes.txt": "ours"})
     assert git(hooked, "merge", "other").returncode == 1
     assert "notes.txt has a merge conflict" in cli("check", hooked).refusal
-    stage(hooked, hub(ours, theirs + method("smuggled", 35)) | {"notes.txt": "both"})
+    stage(hooked, hub(ours, theirs + method("smuggled", 65)) | {"notes.txt": "both"})
     assert [row["name"] for row in cli("check", hooked, "--format", "json").json] == [
         "Hub",
         "Hub.smuggled",
@@ -107,9 +107,7 @@ def test_merge_is_judged_on_what_it_writes_itself(hooked, cli):
 def test_merge_of_two_sides_that_grew_one_function(hooked):
     def grown(first, last):
         body = function("tangle", 60).splitlines(keepends=True)
-        extra = [
-            function("f", n + 1, w).splitlines(True)[1:-1] for n, w in ((first, "a"), (last, "z"))
-        ]
+        extra = [function("f", n, w).splitlines(True)[1:-1] for n, w in ((first, "a"), (last, "z"))]
         return {"app/tangle.py": "".join([body[0], *extra[0], *body[1:-1], *extra[1], body[-1]])}
 
     hooked.git("switch", "--quiet", "--create", "other")

@@ -17,12 +17,13 @@ from support.hook import (
 
 ROUTES = [method(f"route{n}", 10) for n in range(12)]
 FIRST_HALF = "def first(value):\n" + branches(30, "tangle")
-SECOND_HALF = "def second(value):\n" + branches(29, "tangle", start=30)
+SECOND_HALF = "def second(value):\n" + branches(30, "tangle", start=30)
 HELPERS = "".join(
     f"    def route{n}(self):\n        self.part{n}_0()\n"
     + "".join(f"    def part{n}_{k}(self):\n{branches(3, f'route{n}', 8, 3 * k)}" for k in range(3))
     for n in range(12)
 )
+LOOP = "def run():\n    for value in values:\n"
 SCRIPT = branches(40, "script", indent=0)
 
 # Each is what to commit first, and what to stage.
@@ -43,15 +44,23 @@ CHANGES = {
     "function split over two files": ({}, {"app/tangle.py": FIRST_HALF, "app/b.py": SECOND_HALF}),
     "function extracted": (
         {},
-        {"app/tangle.py": function("tangle", 31) + SECOND_HALF},
+        {"app/tangle.py": function("tangle", 30) + SECOND_HALF},
     ),
     "function split and then extended": (
         {},
         {"app/tangle.py": FIRST_HALF + branches(12, "check") + SECOND_HALF + branches(12, "log")},
     ),
     "function inlined": (
-        {"app/tangle.py": function("tangle", 31) + SECOND_HALF},
+        {"app/tangle.py": function("tangle", 30) + SECOND_HALF},
         {"app/tangle.py": LEGACY_FUNCTION},
+    ),
+    "function inlined into a loop": (
+        {"app/tangle.py": LOOP + "        tangle(value)\n" + LEGACY_FUNCTION},
+        {"app/tangle.py": LOOP + branches(60, "tangle", 8)},
+    ),
+    "function made an inner one": (
+        {},
+        {"app/tangle.py": "def run():\n" + method("tangle", 60) + "    return 1\n"},
     ),
     "function made a method": (
         {},

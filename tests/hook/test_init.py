@@ -1,4 +1,5 @@
 import os
+import tomllib
 
 import pytest
 import yaml
@@ -25,12 +26,14 @@ def test_hook_is_inserted_once_and_nothing_else_changes(repo, cli, text):
     repo.write({CONFIG: text})
     assert "Added" in cli("init", repo).out
     edited = (repo.path / CONFIG).read_bytes().decode()
-    added = len(edited) - len(text)
-    assert any(edited[:at] + edited[at + added :] == text for at in range(len(text) + 1))
+    inserted = edited.replace("[a, faultrank]", "[a]")
+    added = len(inserted) - len(text)
+    assert any(inserted[:at] + inserted[at + added :] == text for at in range(len(text) + 1))
     assert edited.count("\r") in (0, edited.count("\n"))
     *others, ours = yaml.safe_load(edited)["repos"]
     assert others == (yaml.safe_load(text)["repos"] or [])
-    assert ours["hooks"][0]["entry"] == "faultrank check"
+    assert "exec faultrank check" in ours["hooks"][0]["entry"]
+    assert "stages" not in ours["hooks"][0]  # pre-commit 3.0 knows other names
 
     assert "already" in cli("init", repo).out
     assert (repo.path / CONFIG).read_bytes().decode() == edited
@@ -68,3 +71,51 @@ def test_worktree_shares_the_main_hooks(project, cli, tmp_path):
 
 def test_plain_folder_is_refused(cli, tmp_path):
     assert "git repository" in cli("init", tmp_path).refusal
+
+
+@pytest.mark.parametrize(
+    "ci",
+    [
+        "ci:\n  autofix_prs: false\n",
+        "ci:\n  skip: []\n",
+        "ci:\n  skip:\n  - a  # slow\n  autofix_prs: false\n",
+        "ci:\n  skip:\n    - a\n",
+        "ci: {autofix_prs: false}\n",
+    ],
+)
+def test_pre_commit_ci_skips_the_hook(repo, cli, ci):
+    repo.write({CONFIG: f"{ci}repos:\n{OTHER}"})
+    assert cli("init", repo).code == 0
+    before = yaml.safe_load(ci)["ci"]
+    after = yaml.safe_load((repo.path / CONFIG).read_text())["ci"]
+    assert after == before | {"skip": [*before.get("skip", []), "faultrank"]}
+
+
+@pytest.mark.parametrize(("default", "stage"), [("push", "commit"), ("pre-push", "pre-commit")])
+def test_hook_runs_on_commit_whatever_the_default_stages(repo, cli, default, stage):
+    repo.write({CONFIG: f"default_stages: [{default}]\nrepos: []\n"})
+    cli("init", repo)
+    (added,) = yaml.safe_load((repo.path / CONFIG).read_text())["repos"]
+    assert stage in added["hooks"][0]["stages"]
+
+
+def test_configuration_of_prek(repo, cli):
+    repo.write({"prek.toml": '[[repos]]\nrepo = "builtin"\nhooks = [{id = "check-toml"}]\n'})
+    assert "`prek install`" in cli("init", repo).out
+    theirs, ours = tomllib.loads((repo.path / "prek.toml").read_text())["repos"]
+    assert (theirs["repo"], ours["hooks"][0]["id"]) == ("builtin", "faultrank")
+    assert "already" in cli("init", repo).out
+
+
+def test_what_would_keep_the_hook_from_running_is_said(app, cli):
+    hook = app.path / ".git/hooks/pre-commit"
+    cli("init", app)
+    hook.chmod(0o644)
+    assert "not executable: run `chmod +x" in cli("init", app).out
+    hook.write_text('#!/bin/sh\nexec lint "$@"\nfaultrank check\n')
+    assert "above any `exec`" in cli("init", app).refusal
+    app.write({CONFIG: "repos:\n- {repo: x, hooks: [{id: faultrank, stages: [manual]}]}\n"})
+    said = cli("init", app).out
+    assert ("`pre-commit install`" in said, "leave out commits" in said) == (True, True)
+    app.git("config", "core.hooksPath", ".husky/_")
+    assert f"`pre-commit run || exit 1` to {app}/.husky/pre-commit" in cli("init", app).out

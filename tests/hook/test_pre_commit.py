@@ -1,6 +1,7 @@
 """The published hook and the one that `init` configures, under the real pre-commit."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -40,12 +41,22 @@ def test_hook_added_by_init(app, cli):
     app.write({CONFIG: "repos: []\n"})
     assert "pre-commit install" in cli("init", app).out
     app.commit()
-    assert pre_commit(app, "install")[0] == 0
+    assert pre_commit(app, "install", "-t", "pre-commit", "-t", "commit-msg")[0] == 0
     app.write({"app/part1.py": function("parse", 31)})
     code, said = commit(app, "--all")
-    assert (code, "New function parse has cc 31" in said) == (1, True)
+    assert (code, "New function parse has cognitive complexity 31" in said) == (1, True)
     app.write({"app/part1.py": function("parse", 31, head="  # faultrank: ignore")})
-    assert commit(app, "--all")[0] == 0
+    code, said = commit(app, "--all")
+    assert (code, said.count("faultrank: passed")) == (0, 1)
+
+
+def test_colleague_without_the_command_can_commit(app, cli, monkeypatch):
+    app.write({CONFIG: "repos: []\n"})
+    cli("init", app)
+    stage(app, {"app/new.py": function("parse", 31)})
+    monkeypatch.setenv("PATH", os.path.dirname(shutil.which("git")) + os.pathsep + os.defpath)
+    code, said = pre_commit(app, "run")
+    assert (code, "not installed, so this commit is not checked" in said) == (0, True)
 
 
 def test_published_hook(app, tmp_path):

@@ -9,8 +9,8 @@ from support.hook import function
 def branched(app):
     """`topic` adds a tangle in small steps, while `main` simplifies the one that it had."""
     app.git("switch", "--quiet", "--create", "topic")
-    for cc in (15, 22, 30):
-        app.commit({"app/new.py": function("parse", cc)})
+    for size in (15, 22, 30):
+        app.commit({"app/new.py": function("parse", size)})
     app.git("switch", "--quiet", "main")
     app.commit({"app/tangle.py": function("tangle", 5)})
     return app

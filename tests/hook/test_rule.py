@@ -25,9 +25,9 @@ def test_finding_says_where_how_much_and_what_to_do(app, cli):
     outcome = cli("check", app)
     assert outcome.code == 1
     assert outcome.out.splitlines() == [
-        "app/new.py:2: New function parse has cc 31; the limit is 20.",
+        "app/new.py:2: New function parse has cognitive complexity 31; the limit is 25.",
         "  That is above 99% of the project's functions.",
-        "  This change writes 30 branches in it.",
+        "  This change adds 31, in 31 new branches.",
         "  Split it into smaller functions,",
         "  or accept it with `# faultrank: ignore` at app/new.py:2.",
         "faultrank: 1 finding in 1 changed file.",
@@ -43,12 +43,12 @@ def test_pass_is_one_line(app, cli):
 @pytest.mark.parametrize(
     ("before", "after", "is_blocked"),
     [
-        (1, 23, False),
-        (1, 24, True),
-        (14, 24, True),
-        (15, 24, False),
-        (60, 69, False),
-        (60, 70, True),
+        (0, 25, False),
+        (0, 26, True),
+        (6, 26, True),
+        (7, 26, False),
+        (60, 79, False),
+        (60, 80, True),
         (150, 172, False),
         (150, 173, True),
         (60, 40, False),
@@ -58,6 +58,32 @@ def test_function_must_grow_by_a_step_and_pass_the_tolerance(app, before, after,
     app.commit({"app/new.py": function("parse", before)})
     expected = [("parse", before, after)] * is_blocked
     assert found(app, {"app/new.py": function("parse", after)}) == expected
+    # Each such case is the least that blocks, so the limit that is printed must be one less.
+    assert [one.limit for one in faultrank.check(app.path).findings] == [after - 1] * is_blocked
+
+
+def nest(depth, word, indent=4):
+    lines = [f"if {word}_{n}():" for n in range(depth)] + ["pass"]
+    return "".join(" " * (indent + 4 * n) + line + "\n" for n, line in enumerate(lines))
+
+
+def test_nesting_is_blocked_and_a_longer_flat_run_is_not(app, cli):
+    deep = "def deep():\n" + nest(7, "deep")
+    assert found(app, {"app/new.py": deep + function("flat", 24)}) == [("deep", None, 28)]
+    assert "Return early" in cli("check", app).out
+
+
+def test_old_branches_that_are_nested_deeper_count(app):
+    app.commit({"app/new.py": function("parse", 7)})
+    assert found(app, {"app/new.py": "def parse(value):\n" + nest(7, "parse")}) == [
+        ("parse", 7, 28)
+    ]
+
+
+def test_inner_function_is_named_alone_and_can_be_ignored(app):
+    source = "def outer():\n    def inner():{}\n" + nest(8, "deep", 8) + "    return 1\n"
+    assert found(app, {"app/new.py": source.format("")}) == [("outer.inner", None, 36)]
+    assert found(app, {"app/new.py": source.format("  # faultrank: ignore")}) == []
 
 
 def test_limit_follows_the_project_as_it_was(app):
@@ -65,14 +91,14 @@ def test_limit_follows_the_project_as_it_was(app):
     assert len(found(app, heavy)) == 6
     app.commit()
     assert found(app, {"app/new.py": function("parse", 45)}) == []
-    assert faultrank.check(app.path).limits == {"python": {"wmc": 50, "cc": 45}}
+    assert faultrank.check(app.path).limits == {"python": {"class": 92, "function": 51}}
 
 
 def test_heavy_class_that_gets_clearly_worse_names_the_method(app):
-    grown = LEGACY_CLASS + method("small", 10) + method("large", 18)
-    assert found(app, {"app/hub.py": grown}) == [("Hub", 120, 148)]
+    grown = LEGACY_CLASS + method("small", 20) + method("large", 22) + method("last", 20)
+    assert found(app, {"app/hub.py": grown}) == [("Hub", 120, 182)]
     (finding,) = faultrank.check(app.path).findings
-    assert (finding.method, finding.method_written) == ("Hub.large", 17)
+    assert (finding.method, finding.method_written) == ("Hub.large", 22)
     assert grown.splitlines()[finding.line - 1] == "    def large(self):"
 
 
@@ -86,7 +112,7 @@ def test_out_of_line_methods_count_for_a_class_in_untouched_files(store):
 
 def test_namesakes_macros_and_distant_usings_are_linked_as_in_metrics(store):
     store.commit(
-        cpp_class("Builder", "net", cc=2)
+        cpp_class("Builder", "net", size=2)
         | {
             "config.h": "#define OPEN_STORE namespace store {\n#define CLOSE_STORE }\n",
             "src/macro.cc": "OPEN_STORE\n" + cpp_function("Builder::Open", 5) + "CLOSE_STORE\n",
@@ -94,10 +120,10 @@ def test_namesakes_macros_and_distant_usings_are_linked_as_in_metrics(store):
             "common.h": '#include "using.h"\n',
         }
     )
-    findings = found(store, {"src/more.cc": '#include "common.h"\n' + cpp_methods("Builder", 5, 8)})
-    measured = faultrank.metrics(store.path).set_index("name")["wmc"]
+    findings = found(store, {"src/more.cc": '#include "common.h"\n' + cpp_methods("Builder", 8, 8)})
+    measured = faultrank.metrics(store.path).set_index("name")["cognitive"]
     assert findings == [("store::Builder", 41, measured["store::Builder"])]
-    assert measured["store::Builder"] == 81
+    assert measured["store::Builder"] == 105
 
 
 def test_deleting_other_code_buys_nothing(app):
@@ -145,10 +171,10 @@ def test_first_commit_and_tiny_project_pass_and_say_why(repo, cli):
 def test_tolerance_and_warn_only_are_settings(app, cli):
     stage(app, {"app/new.py": function("parse", 31), "faultrank.toml": "tolerance = 60"})
     assert cli("check", app).code == 0
-    assert cli("check", app, "--tolerance", "50").code == 1
+    assert cli("check", app, "--tolerance", "30").code == 1
     app.write({"faultrank.toml": "warn-only = true"})
     outcome = cli("check", app)
-    assert (outcome.code, "parse has cc 31" in outcome.out) == (0, True)
+    assert (outcome.code, "complexity 31" in outcome.out) == (0, True)
     app.write({"faultrank.toml": "tolerance = -1"})
     assert "tolerance cannot be -1" in cli("check", app).refusal
 

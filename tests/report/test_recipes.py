@@ -73,6 +73,21 @@ def test_action_fails_on_bad_input_and_does_not_run_it(run_action, released):
     assert not (released.path / "ran").exists()
 
 
+def test_action_shows_its_python_its_library(tmp_path):
+    (step,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == "install")
+    # As setup-python's on a runner of one's own, this cannot start without LD_LIBRARY_PATH.
+    python = '#!/bin/sh\n[ -d "${LD_LIBRARY_PATH%%:*}" ]\n'
+    programs = "python/bin/python", "venv/bin/python", "venv/bin/faultrank"
+    write_files(tmp_path, dict.fromkeys(programs, python) | {"python/lib/libpython.so": ""})
+    for name in programs:
+        (tmp_path / name).chmod(0o755)
+    places = {"PYTHON": programs[0], "VENV": "venv", "GITHUB_OUTPUT": "output"}
+    variables = {name: str(tmp_path / path) for name, path in places.items()}
+    subprocess.run(["bash", "-ec", step["run"]], env=os.environ | variables, check=True)
+    command = (tmp_path / "output").read_text().strip().removeprefix("command=")
+    assert subprocess.run([command]).returncode == 0
+
+
 def test_gitlab_job(released):
     job = yaml.safe_load((ROOT / "examples/gitlab-ci.yml").read_text())["faultrank"]
     cache = job["variables"]["FAULTRANK_CACHE_DIR"].replace("$CI_PROJECT_DIR", str(released))
@@ -100,6 +115,8 @@ def test_cron_line(released, tmp_path):
     assert "Since v1.2" in (home / "report.html").read_text()
 
 
-@pytest.mark.parametrize("name", ["github-workflow.yml", "gitlab-ci.yml", "crontab"])
+@pytest.mark.parametrize(
+    "name", ["github-workflow.yml", "gitlab-ci.yml", "gitlab-check.yml", "crontab"]
+)
 def test_manual_shows_the_recipes_as_they_are(name):
     assert (ROOT / "examples" / name).read_text() in (ROOT / "docs/ci.md").read_text()

@@ -1,4 +1,4 @@
-"""Source of a chosen complexity, and projects large enough to have limits."""
+"""Source with a chosen number of flat branches, and projects large enough to have limits."""
 
 from support import python_class
 
@@ -9,17 +9,17 @@ def branches(count, word="value", indent=4, start=0):
     return "".join(" " * indent + line + "\n" for text in lines for line in text.splitlines())
 
 
-def function(name, cc, word=None, head=""):
-    return f"def {name}(value):{head}\n{branches(cc - 1, word or name)}    return value\n"
+def function(name, size, word=None, head=""):
+    return f"def {name}(value):{head}\n{branches(size, word or name)}    return value\n"
 
 
-def method(name, cc, word=None):
-    return f"    def {name}(self):\n{branches(cc - 1, word or name, 8)}        return self\n"
+def method(name, size, word=None):
+    return f"    def {name}(self):\n{branches(size, word or name, 8)}        return self\n"
 
 
-def cpp_function(name, cc, word=None):
+def cpp_function(name, size, word=None):
     word = word or name.rpartition(":")[2]
-    body = "".join(f"  if ({word}_{n}()) {word}_{n}_done();\n" for n in range(cc - 1))
+    body = "".join(f"  if ({word}_{n}()) {word}_{n}_done();\n" for n in range(size))
     return f"int {name}(int value) {{\n{body}  return value;\n}}\n"
 
 
@@ -33,9 +33,9 @@ def python_project():
     return files | {"app/tangle.py": LEGACY_FUNCTION, "app/hub.py": LEGACY_CLASS}
 
 
-def cpp_class(name, namespace="store", methods=4, cc=3):
+def cpp_class(name, namespace="store", methods=4, size=3):
     declared = "".join(f"  int Step{n}(int value);\n" for n in range(methods))
-    defined = "".join(cpp_function(f"{name}::Step{n}", cc, f"{name}{n}") for n in range(methods))
+    defined = "".join(cpp_function(f"{name}::Step{n}", size, f"{name}{n}") for n in range(methods))
     stem = f"{namespace}/{name.lower()}"
     return {
         f"include/{stem}.h": f"namespace {namespace} {{\nclass {name} {{\n{declared}}};\n}}\n",
@@ -44,14 +44,14 @@ def cpp_class(name, namespace="store", methods=4, cc=3):
 
 
 def cpp_project():
-    files = cpp_class("Builder", cc=9)
+    files = cpp_class("Builder", size=9)
     for n in range(30):
         files |= cpp_class(f"Part{n}")
     return files
 
 
-def cpp_methods(owner, count, cc):
-    return "".join(cpp_function(f"{owner}::Extra{n}", cc) for n in range(count))
+def cpp_methods(owner, count, size):
+    return "".join(cpp_function(f"{owner}::Extra{n}", size) for n in range(count))
 
 
 def stage(repo, files):

@@ -25,9 +25,9 @@ _OVERSIZED = Unreadable(TOO_LARGE)
 MISSING = Unreadable("its git object is missing or damaged", Cause.MISSING_OBJECT)
 
 
-def blob_id(source: bytes) -> str:
+def blob_id(source: bytes, algorithm: str = "sha1") -> str:
     """The id that git gives these bytes, so that a checkout and its commits share their facts."""
-    digest = hashlib.sha1(b"blob %d\0" % len(source), usedforsecurity=False)
+    digest = hashlib.new(algorithm, b"blob %d\0" % len(source), usedforsecurity=False)
     digest.update(source)
     return digest.hexdigest()
 

@@ -1,6 +1,6 @@
 """What to do about a revision whose objects are not all in the repository."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from faultrank_extractor.errors import InputError
@@ -17,6 +17,15 @@ def explaining_missing_trees(repository: Repository, revision: str) -> Iterator[
     except GitError as error:
         refuse_partial_clone(repository, revision)
         raise InputError(f"cannot list the files of {revision} ({error}): {REPAIR}") from error
+
+
+def unfetched_blobs(repository: Repository, commits: Sequence[str]) -> set[str]:
+    """Those of the commits' files that a partial clone has not fetched."""
+    if not repository.answer("config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$"):
+        return set()
+    trees = [f"{commit}^{{tree}}" for commit in commits]
+    listing = repository.run("rev-list", "--objects", "--quiet", "--missing=print", *trees, "--")
+    return {line[1:] for line in listing.decode().split()}
 
 
 def refuse_partial_clone(repository: Repository, revision: str) -> None:

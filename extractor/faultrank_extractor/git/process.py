@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -65,6 +65,8 @@ class Job:
 @dataclass(frozen=True)
 class Git:
     root: Path  # where it runs
+    # Options that name the repository, where git would not find it from there.
+    named: tuple[str, ...] = field(default=(), kw_only=True)
 
     def run(
         self, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
@@ -99,7 +101,7 @@ class Git:
                 requests.write(stdin)
                 requests.seek(0)
                 process = subprocess.Popen(
-                    [program, "-c", "core.fsmonitor=", "-C", str(self.root), *arguments],
+                    [program, "-c", "core.fsmonitor=", "-C", self.root, *self.named, *arguments],
                     env={**inherited, **_FIXED_VARIABLES, **(variables or {})},
                     stdin=requests,
                     stdout=subprocess.PIPE if piped else output,

@@ -1,6 +1,7 @@
 """A repository, and the short questions that can be asked of it."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,11 +85,6 @@ class Repository(Git):
             return base
         raise self.refusal(f"{one} and {other} have no commit in common")
 
-    def commits_being_merged(self) -> list[str]:
-        # `rev-parse MERGE_HEAD` would give only the first of an octopus merge.
-        file = self.git_folder / "MERGE_HEAD"
-        return file.read_text().split() if file.is_file() else []
-
     def tags_behind(self, commit: str) -> set[str]:
         query = ("for-each-ref", "--format=%(refname:strip=2)", f"--merged={commit}", "refs/tags")
         return set(decode_text(self.run(*query)).split())
@@ -136,8 +132,21 @@ class Repository(Git):
 
 def find_repository(folder: Path) -> Repository | None:
     """The repository that holds `folder`, if any."""
+    found = _repository_of(Git(folder))
+    # Under `git --git-dir --work-tree`, a hook learns of its repository from these alone.
+    git_folder, work_tree = os.environ.get("GIT_DIR"), os.environ.get("GIT_WORK_TREE")
+    if git_folder and (work_tree or not found):
+        options = [f"--git-dir={os.path.abspath(git_folder)}"]
+        options += [f"--work-tree={os.path.abspath(work_tree)}"] if work_tree else []
+        named = _repository_of(Git(Path(work_tree or ".").resolve(), named=tuple(options)))
+        holds_it = named and folder.is_relative_to(named.root)
+        if named and holds_it and (not found or named.root.is_relative_to(found.root)):
+            return named
+    return found
+
+
+def _repository_of(git: Git) -> Repository | None:
     questions = ("--is-inside-work-tree", "--is-shallow-repository", "--absolute-git-dir")
-    git = Git(folder)
     try:
         answers = decode_path(git.run("rev-parse", *questions)[:-1]).split("\n", 2)
     except GitError as error:
@@ -146,4 +155,4 @@ def find_repository(folder: Path) -> Repository | None:
         raise
     is_bare, is_shallow, git_folder = answers[0] != "true", answers[1] == "true", answers[2]
     root = git_folder if is_bare else decode_path(git.run("rev-parse", "--show-toplevel")[:-1])
-    return Repository(Path(root).resolve(), Path(git_folder), is_bare, is_shallow)
+    return Repository(Path(root).resolve(), Path(git_folder), is_bare, is_shallow, named=git.named)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.model.arrays import Ints
@@ -63,20 +63,19 @@ class Linker(ABC):
         return ()
 
     def nearest(self, file: int, candidates: Sequence[int]) -> int:
-        """Of files in ascending order, the first of those whose path begins most like this file's.
+        """Of files in ascending order, which is that of their paths: see `nearest_by_path`."""
+        files = self.units.files
+        return nearest_by_path(files[file].path, candidates, lambda number: files[number].path)
 
-        Files are numbered in order of path, so the best match is next to the file's own place.
-        """
-        if len(candidates) == 1:
-            return candidates[0]
 
-        def path(number: int) -> str:
-            return self.units.files[number].path
-
-        place = bisect_left(candidates, file)
-        neighbours = candidates[max(place - 1, 0) : place + 1]
-        shared = max((_shared_start(path(file), path(other)) for other in neighbours), key=len)
-        return candidates[bisect_left(candidates, shared, key=path)]
+def nearest_by_path(path: str, candidates: Sequence[int], path_of: Callable[[int], str]) -> int:
+    """Of candidates in order of path, the first of those whose path begins most like `path`."""
+    if len(candidates) == 1:
+        return candidates[0]
+    place = bisect_left(candidates, path, key=path_of)  # the best match is next to this
+    neighbours = candidates[max(place - 1, 0) : place + 1]
+    shared = max((_shared_start(path, path_of(other)) for other in neighbours), key=len)
+    return candidates[bisect_left(candidates, shared, key=path_of)]
 
 
 def _shared_start(path: str, other: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from faultrank_extractor.git.blobs import Content, Unreadable, read_blobs, read_file
@@ -33,6 +33,8 @@ class Snapshot:
     problems: dict[str, str] = field(default_factory=dict)  # folders that could not be listed
     hashed: dict[Entry, str] = field(default_factory=dict)  # by the reader
     modes: dict[str, str] = field(default_factory=dict)  # of paths that are no regular files
+    # By path, such as an editor's unsaved buffers. They stand in for the files on disk.
+    edits: Mapping[str, bytes] = field(default_factory=dict)
     _first_lines: dict[Entry, bytes] = field(default_factory=dict)
 
     @property
@@ -51,16 +53,18 @@ class Snapshot:
         """The content of each entry, in order."""
         blob_ids = [entry.blob_id for entry in entries if entry.blob_id]
         blobs = read_blobs(self.location.in_git(), blob_ids) if blob_ids else iter(())
-        root = self.location.root
         for path, blob in entries:
-            content = next(blobs) if blob else read_file(f"{root}/{path}")
+            content = next(blobs) if blob else self._unstored(path)
             is_pointer = isinstance(content, bytes) and content.startswith(_LFS_POINTER)
             yield _IN_LFS if is_pointer else content
+
+    def _unstored(self, path: str) -> Content:
+        return self.edits[path] if path in self.edits else read_file(f"{self.location.root}/{path}")
 
     def first_lines(self, entries: Sequence[Entry]) -> dict[Entry, bytes]:
         """Empty for a file that cannot be read."""
         known = self._first_lines
-        stored = [entry for entry in entries if entry.blob_id and entry not in known]
+        stored = [e for e in entries if (e.blob_id or e.path in self.edits) and e not in known]
         for entry, content in zip(stored, self.read(stored), strict=True):
             known[entry] = content[:_LONGEST_FIRST_LINE] if isinstance(content, bytes) else b""
         for entry in entries:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from faultrank.features.check.growth import Growth, Place, place_of
+from faultrank.features.check.growth import Growth, Place, outer_functions, place_of
 from faultrank.features.check.limits import Limit
 from faultrank.features.check.trees import Trees
 from faultrank_extractor import Count, Delta, Ints, Project, total_by
@@ -24,23 +24,47 @@ class Breach:
     before: int | None  # None if it is new
     after: int
     written: int  # branches that the change wrote, not moved
-    limit: int
+    limit: int  # the most that would have passed
     percentile: int  # of `after`, among the project's classes or functions before the change
-    method: str  # the function in which most of the branches were written
+    method: str  # the function to which most was added
     method_written: int
     defined_in: str
     defined_at: int
+    added: int  # how much of `after` is the change's own work
+    method_added: int
+    project_limit: int  # `limit` is higher for one that was near or past this already
+    is_warning: bool  # under `warn-only`
 
 
-class Candidate(NamedTuple):
+class _Candidate(NamedTuple):
     level: str
     row: int
+    before: int | None
     after: int
+    added: int
     written: int
     method: int  # a function row
 
 
-class Inspection:
+def breaches(
+    trees: Trees, growth: Mapping[Place, Growth], limits: Mapping[str, Limit], are_warnings: bool
+) -> list[Breach]:
+    total = sum(grown.added for grown in growth.values())
+    may_break_class = "class" in limits and total >= limits["class"].step
+    if not (may_break_class or any(_breaks(one, limits["function"]) for one in growth.values())):
+        return []  # and nothing has to be linked
+    inspection = _Inspection(trees, growth)
+    found = inspection.functions(limits["function"])
+    found += inspection.classes(limits["class"]) if may_break_class else ()
+    return [inspection.describe(one, limits[one.level], are_warnings) for one in found]
+
+
+def _breaks(growth: Growth, limit: Limit) -> bool:
+    # A piece that is simpler than the function it was cut from is an improvement.
+    return growth.after > growth.origin and limit.is_broken(growth.after, growth.added)
+
+
+class _Inspection:
     """Links what the change touches, and sums its growth up by function and by class."""
 
     def __init__(self, trees: Trees, growth: Mapping[Place, Growth]) -> None:
@@ -52,45 +76,52 @@ class Inspection:
         self._growth = {
             row: growth[place]
             for row, file in enumerate(units.file[units.function_units].tolist())
-            if is_changed[file] and (place := place_of(self._new, row)) in growth
+            if is_changed[file]
+            and (place := place_of(self._new, row)) in growth
+            and not self._is_ignored(row)
         }
 
-    def breaches(self, limits: Mapping[str, Limit], tolerance: float) -> Iterator[Breach]:
-        for candidate in self.candidates():
-            limit = limits[candidate.level]
-            if limit.is_broken(candidate.after, candidate.written, tolerance):
-                before = self.before(candidate)
+    def functions(self, limit: Limit) -> list[_Candidate]:
+        broken = {row: grown for row, grown in self._growth.items() if _breaks(grown, limit)}
+        if self._trees.scale.holds_inner_functions:  # the innermost is the one to mend
+            outer = outer_functions(self._new)
+            for row in list(broken):
+                while (row := outer.get(row, -1)) >= 0:
+                    broken.pop(row, None)
+        return [
+            _Candidate("function", row, grown.before, grown.after, grown.added, grown.written, row)
+            for row, grown in broken.items()
+        ]
+
+    def classes(self, limit: Limit) -> Iterator[_Candidate]:
+        members = self._new.members
+        grown_methods: defaultdict[int, dict[int, Growth]] = defaultdict(dict)
+        for row, owner in zip(members.methods.tolist(), members.method_rows.tolist(), strict=True):
+            if row in self._growth:
+                grown_methods[owner][row] = self._growth[row]
+        weights = self._weights(self._new)
+        for owner, methods in grown_methods.items():
+            after, added = int(weights[owner]), sum(grown.added for grown in methods.values())
+            if limit.is_broken(after, added):
+                before = self._weights_before[owner]
                 # A class may have lost elsewhere what these methods gained.
-                written = min(candidate.written, candidate.after - (before or 0))
-                if limit.is_broken(candidate.after, written, tolerance):
-                    yield self._describe(candidate._replace(written=written), before, limit)
+                added = min(added, after - (before or 0))
+                if limit.is_broken(after, added):
+                    written = sum(grown.written for grown in methods.values())
+                    worst = max(methods, key=lambda row: self._growth[row].added)
+                    yield _Candidate("class", owner, before, after, added, written, worst)
 
-    def candidates(self) -> Iterator[Candidate]:
-        """Every function and class in which branches were written, and that is not ignored."""
-        units, members = self._new.units, self._new.members
-        is_ignored = self._new.is_ignored
-        methods = set(members.methods.tolist())
-        grown_methods: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        for row, growth in self._growth.items():
-            unit = int(units.function_units[row])
-            owner = int(members.row[unit])
-            if is_ignored(unit) or (owner >= 0 and is_ignored(members.classes[owner].unit)):
-                continue
-            cc = 1 + int(units.counts[Count.DECISIONS, unit])
-            # A piece that is simpler than the function it was cut from is an improvement.
-            if cc > growth.cc_of_origin:
-                yield Candidate("function", row, cc, growth.written, row)
-            if row in methods:
-                grown_methods[owner][row] = growth.written
-        weights = _weights(self._new)
-        for owner, written in grown_methods.items():
-            worst = max(written, key=written.__getitem__)
-            yield Candidate("class", owner, int(weights[owner]), sum(written.values()), worst)
+    def _is_ignored(self, function_row: int) -> bool:
+        members, is_ignored = self._new.members, self._new.is_ignored
+        unit = int(self._new.units.function_units[function_row])
+        owner = int(members.row[unit])
+        return is_ignored(unit) or (owner >= 0 and is_ignored(members.classes[owner].unit))
 
-    def before(self, candidate: Candidate) -> int | None:
-        if candidate.level == "function":
-            return self._growth[candidate.row].cc_before
-        return self._weights_before[candidate.row]
+    def _weights(self, project: Project) -> Ints:
+        """Complexity alone: the class table would work out coupling and cohesion too."""
+        members = project.members
+        values = self._trees.scale.of_units(project)[members.method_units]
+        return total_by(members.method_rows, values, len(members.classes))
 
     @cached_property
     def _delta(self) -> Delta:
@@ -98,7 +129,7 @@ class Inspection:
 
     @cached_property
     def _weights_before(self) -> list[int | None]:
-        weights = _weights(self._delta.old).tolist()
+        weights = self._weights(self._delta.old).tolist()
         return [weights[row] if row >= 0 else None for row in self._delta.pairs("class").old_row]
 
     def _changed_line(self, path: str, path_before: str | None, head: int, span: range) -> int:
@@ -112,7 +143,7 @@ class Inspection:
         # The diff may have lined the span up with other code, or the edit is to an `#if` above.
         return min(added, key=lambda line: (line not in span, abs(line - head)))
 
-    def _describe(self, candidate: Candidate, before: int | None, limit: Limit) -> Breach:
+    def describe(self, candidate: _Candidate, limit: Limit, is_warning: bool) -> Breach:
         project, units = self._new, self._new.units
         functions: Mapping[str, Any] = project.table("function")
         method, growth = candidate.method, self._growth[candidate.method]
@@ -133,21 +164,18 @@ class Inspection:
             name=name,
             parameters=parameters,
             level=candidate.level,
-            metric=limit.standard.metric,
-            before=before,
+            metric=self._trees.scale.metric,
+            before=candidate.before,
             after=candidate.after,
             written=candidate.written,
-            limit=limit.value,
+            limit=limit.for_row(candidate.after, candidate.added),
             percentile=limit.percentile_of(candidate.after),
             method=functions["name"][method],
             method_written=growth.written,
             defined_in=project.files[units.file[unit]].path,
             defined_at=int(units.counts[Count.LINE, unit]),
+            added=candidate.added,
+            method_added=growth.added,
+            project_limit=limit.value,
+            is_warning=is_warning,
         )
-
-
-def _weights(project: Project) -> Ints:
-    """`wmc` alone: the class table would work out coupling and cohesion too."""
-    members = project.members
-    cc = 1 + project.units.counts[Count.DECISIONS, members.method_units]
-    return total_by(members.method_rows, cc, len(members.classes))

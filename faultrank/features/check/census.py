@@ -6,10 +6,12 @@ run decodes the facts of only the files that changed since the last one.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from posixpath import commonprefix
+from functools import partial
 
 import msgspec
 
+from faultrank.features.check.scales import Scale, scale_of
+from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
     Count,
     Entry,
@@ -18,15 +20,16 @@ from faultrank_extractor import (
     Snapshot,
     decode,
     library_stamp,
+    nearest_by_path,
     row_path,
 )
 
-_KIND = "tallies 1"
+_KIND = "tallies 2"
 
 
 class Tally(Record):
     complexities: list[int]  # of its functions
-    # By a class's unqualified name, the summed `cc` of the methods in its body...
+    # By a class's unqualified name, the summed complexity of the methods in its body...
     classes: list[tuple[str, int]]
     parts: dict[str, int]  # ...and of those in its specialisations and out of line
     has_macros: bool
@@ -36,63 +39,66 @@ class Tally(Record):
 _decode_census = msgspec.msgpack.Decoder(dict[str, Tally]).decode
 
 
-def take_census(
-    snapshot: Snapshot, entries: Iterable[Entry], language: str, reader: Reader
-) -> dict[Entry, Tally]:
-    """The tally of each entry that can be read."""
-    key = f"{language}{library_stamp(language)} {row_path(str(snapshot.location.root))}"
-    saved = reader.cache.get(_KIND, [key]).get(key)
-    known = _decode_census(saved) if saved else {}
-    entries = list(entries)
-    unknown = {entry: language for entry in entries if entry.blob_id not in known}
-    fresh = {
-        entry.blob_id: tally
-        for entry, tally in reader.read_as(_tally, snapshot, unknown).items()
-        if tally is not None
-    }
-    known |= fresh
-    census = {entry: known[entry.blob_id] for entry in entries if entry.blob_id in known}
-    if fresh:
-        current = {entry.blob_id: tally for entry, tally in census.items()}
-        reader.cache.put(_KIND, key, msgspec.msgpack.encode(current))
-    return census
+class Census:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known: dict[str, dict[str, Tally]] = {}  # by the cache's key, and then by blob
+
+    @property
+    def reader(self) -> Reader:
+        return self._workspace.reader
+
+    def take(
+        self, snapshot: Snapshot, entries: Iterable[Entry], language: str
+    ) -> dict[Entry, Tally]:
+        """The tally of each entry that can be read."""
+        key, cache = f"{language}{library_stamp(language)} {snapshot.location}", self.reader.cache
+        key = row_path(key)
+        if key not in self._known:
+            saved = cache.get(_KIND, [key]).get(key)
+            self._known[key] = _decode_census(saved) if saved else {}
+        known = self._known[key]
+        tallies = {entry: known.get(entry.blob_id) for entry in entries}
+        unknown = {entry: language for entry, tally in tallies.items() if tally is None}
+        tallies |= self.reader.read_as(partial(_tally, scale_of(language)), snapshot, unknown)
+        census = {entry: tally for entry, tally in tallies.items() if tally is not None}
+        if any(entry.blob_id and entry in census for entry in unknown):
+            self._known[key] = {blob: tally for (_, blob), tally in census.items() if blob}
+            cache.put(_KIND, key, msgspec.msgpack.encode(self._known[key]))
+        return census
 
 
 def class_weights(census: Mapping[Entry, Tally]) -> list[int]:
-    """Each class's `wmc`, with out-of-line methods given to the nearest class of their name."""
+    """Each class's complexity, with out-of-line methods given to the nearest class of its name."""
     weights: list[int] = []
-    namesakes: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for (path, _), tally in census.items():
-        for name, weight in tally.classes:
-            namesakes[name].setdefault(path, len(weights))
+    paths: list[str] = []
+    namesakes: defaultdict[str, list[int]] = defaultdict(list)
+    for entry in sorted(census):
+        for name, weight in census[entry].classes:
+            namesakes[name].append(len(weights))
             weights.append(weight)
+            paths.append(entry.path)
     for (path, _), tally in census.items():
         for name, weight in tally.parts.items():
-            if places := namesakes.get(name):
-                weights[places[_nearest(path, list(places))]] += weight
+            if weight and name in namesakes:
+                weights[nearest_by_path(path, namesakes[name], paths.__getitem__)] += weight
     return weights
 
 
-def _nearest(path: str, others: list[str]) -> str:
-    if len(others) == 1:
-        return others[0]
-    return max(others, key=lambda other: len(commonprefix([path, other])))
-
-
-def _tally(encoded: bytes) -> Tally | None:
+def _tally(scale: Scale, encoded: bytes) -> Tally | None:
     facts = decode(encoded)
     if not facts.counts:
         return None
     counts = memoryview(facts.counts).cast("i")
-    decisions, parents = (counts[count :: len(Count)] for count in (Count.DECISIONS, Count.PARENT))
-    complexities = [1 + decisions[function.unit] for function in facts.functions]
+    values, parents = (counts[count :: len(Count)] for count in (scale.column, Count.PARENT))
+    complexities = [scale.least + values[function.unit] for function in facts.functions]
     in_body: defaultdict[int, int] = defaultdict(int)
     parts: defaultdict[str, int] = defaultdict(int)
-    for function, cc in zip(facts.functions, complexities, strict=True):
+    for function, complexity in zip(facts.functions, complexities, strict=True):
         if function.is_method:
-            in_body[parents[function.unit]] += cc
+            in_body[parents[function.unit]] += complexity
         elif function.qualifier:
-            parts[_unqualified(function.qualifier)] += cc
+            parts[_unqualified(function.qualifier)] += complexity
     classes = []
     for written in facts.classes:
         if written.is_specialisation:

@@ -1,128 +1,207 @@
 """`check`, from a repository and its settings to a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
-from faultrank.features.check.breaches import Breach, Inspection
-from faultrank.features.check.growth import Growth, Place, without_merged
-from faultrank.features.check.limits import FEWEST_FUNCTIONS, STANDARDS, learn_limits
-from faultrank.features.check.proposal import (
-    NothingToCompare,
-    Proposal,
-    range_change,
-    staged_change,
-)
+from faultrank.features.check import proposal
+from faultrank.features.check.breaches import Breach, breaches
+from faultrank.features.check.census import Census
+from faultrank.features.check.limits import FEWEST_FUNCTIONS, learn_limits
+from faultrank.features.check.packages import by_package
+from faultrank.features.check.proposal import Proposal
 from faultrank.features.check.trees import Trees
-from faultrank.wording import counted
+from faultrank.wording import counted, listed
 from faultrank.workspace.notices import Notice, unread
-from faultrank.workspace.settings import Settings
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
+    Diff,
+    Entry,
     InputError,
-    Location,
     Problem,
     Snapshot,
-    have_classes,
+    WorkingTree,
+    explaining_missing_trees,
+    language_of,
     languages_of,
+    row_path,
     select,
     translations,
+    unfetched_blobs,
 )
 
-_SMALLEST_STEP = min(standard.step for standard in STANDARDS.values())
+_NO_COMMIT = "there is no commit yet to learn limits from"
 
 
 @dataclass
 class Verdict:
     findings: list[Breach] = field(default_factory=list)
     files: int = 0  # changed source files that were held to limits
-    limits: dict[str, dict[str, int]] = field(default_factory=dict)  # by language, then metric
+    limits: dict[str, dict[str, int]] = field(default_factory=dict)  # by language, then level
     problems: list[Problem] = field(default_factory=list)  # changed files not read whole
     notes: list[str] = field(default_factory=list)  # why nothing, or not all, was compared
-    warn_only: bool = False
 
     @property
     def notices(self) -> list[Notice]:
         return unread(self.problems)
 
     @property
+    def warn_only(self) -> bool:
+        return bool(self.findings) and self.passed
+
+    @property
     def passed(self) -> bool:
-        return self.warn_only or not self.findings
+        return all(breach.is_warning for breach in self.findings)
 
 
 def check(workspace: Workspace, from_ref: str | None, to_ref: str | None) -> Verdict:
-    """Judge what is staged or, given `from_ref`, what `to_ref` did since they parted."""
-    location, settings = workspace.location, workspace.settings
-    if location.repository is None:
-        raise InputError(f"{location} is not kept in a git repository, so it has no changes")
+    """Judge what is uncommitted or, given `from_ref`, what `to_ref` did since they parted."""
+    gate = Gate(workspace)
     if to_ref and not from_ref:
         raise InputError("--to-ref needs --from-ref, the branch that it is compared with")
-    verdict = Verdict(warn_only=settings.warn_only)
-    try:
-        if from_ref:
-            change = range_change(location.repository, from_ref, to_ref or "HEAD")
-        else:
-            change = staged_change(location.repository)
-    except NothingToCompare as reason:
-        verdict.notes.append(str(reason))
-        return verdict
-    for trees in changed_trees(workspace, change):
-        _judge(trees, change, settings.tolerance, verdict)
-    if others := _passed_over(location, change, settings):
-        verdict.notes.append(
-            f"passed over {counted(others, 'other-language file')}: see --language"
+    if not from_ref:
+        return gate.next_commit()
+    return (gate.push if proposal.is_before_push() else gate.branch)(from_ref, to_ref or "HEAD")
+
+
+class Gate:
+    """Kept between calls, it reads only what has changed since the last one."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        if workspace.location.repository is None:
+            where = workspace.location
+            raise InputError(f"{where} is not kept in a git repository, so it has no changes")
+        self._workspace, self._repository = workspace, workspace.repository
+        self._working_tree = WorkingTree(self._repository)
+        self._census = Census(workspace)
+        self._snapshot = lru_cache(maxsize=3)(self._take_snapshot)
+
+    def next_commit(self) -> Verdict:
+        """What is staged. If nothing is, and no hook is asking, the working tree."""
+        if self._repository.is_bare:
+            raise InputError("a bare repository has nothing staged: use --from-ref and --to-ref")
+        if not (head := self._repository.find_commit("HEAD")):
+            return Verdict(notes=[_NO_COMMIT])
+        change = proposal.staged(self._repository, head)
+        if not change.is_empty or proposal.is_in_hook():
+            return self._judge(change, "no change is staged; --from-ref checks a branch")
+        change = self._on_disk(head, {})
+        verdict = self._judge(
+            change, "no change is staged, and no source file is edited; --from-ref checks a branch"
         )
-    if not (verdict.files or verdict.problems or verdict.notes):
-        verdict.notes.append("no product source file was added or edited")
-    verdict.findings.sort(key=lambda breach: (breach.path, breach.line, breach.level))
-    return verdict
+        verdict.notes += ["nothing is staged, so this is the working tree"] * (not change.is_empty)
+        return verdict
+
+    def working_tree(
+        self,
+        base: str = "HEAD",
+        edits: Mapping[str, bytes] | None = None,
+        only: Collection[str] | None = None,
+    ) -> Verdict:
+        """All that was done since the commit `base`, whether or not it is committed or staged.
+
+        `edits` stand in for files on disk. With `only`, no other file is judged, though code may
+        still be found to come from one. Paths are from the repository's root.
+        """
+        if not self._repository.find_commit("HEAD"):
+            return Verdict(notes=[_NO_COMMIT])
+        change = self._on_disk(self._repository.commit(base), edits or {})
+        return self._judge(change, f"no source file has changed since {base}", only)
+
+    def branch(self, from_ref: str, to_ref: str = "HEAD") -> Verdict:
+        change = proposal.branch(self._repository, from_ref, to_ref)
+        return self._judge(change, f"{to_ref} changes nothing since its merge base with {from_ref}")
+
+    def push(self, from_ref: str, to_ref: str) -> Verdict:
+        change = proposal.push(self._repository, from_ref, to_ref)
+        return self._judge(change, "this push changes nothing that a remote does not have")
+
+    def trial(self) -> Verdict:
+        """As if every file were saved unchanged, to learn what the gate can and cannot judge."""
+        if not (head := self._repository.find_commit("HEAD")):
+            return Verdict(notes=[_NO_COMMIT])
+        entries = self._snapshot(head).entries
+        diff = Diff(head, entries, entries)
+        return self._judge(Proposal(diff, lambda commit: diff), "no file is committed yet")
+
+    def _take_snapshot(self, commit: str) -> Snapshot:
+        with explaining_missing_trees(self._repository, commit):
+            return self._workspace.snapshot(commit)
+
+    def _on_disk(self, base: str, edits: Mapping[str, bytes]) -> Proposal:
+        def since(commit: str) -> Diff:
+            return self._working_tree.diff(self._snapshot(commit), edits, _bears_on_verdict)
+
+        return replace(proposal.uncommitted(self._repository, base, since), edits=edits)
+
+    def _judge(
+        self, change: Proposal, why_empty: str, only: Collection[str] | None = None
+    ) -> Verdict:
+        if change.is_empty:
+            return Verdict(notes=[why_empty])
+        verdict, shows = Verdict(), self._workspace.location.shows
+        wanted = [e for e in change.diff.added if shows(e.path) and (not only or e.path in only)]
+        added = Snapshot(self._workspace.location, wanted, edits=change.edits)
+        sources, others = languages_of(added, wanted), list[Entry]()
+        for package, entries in by_package(self._workspace, sources):
+            chosen = {e: sources[e] for e in entries if sources[e] in package.settings.language}
+            others += (entry for entry in entries if entry not in chosen)
+            for trees in self._trees(package, change, chosen):
+                _hold_to_limits(trees, chosen, change, package, verdict)
+        if count := len(others) - len(translations(added, others)):
+            passed_over = counted(count, "other-language file")
+            verdict.notes.append(f"passed over {passed_over}: see --language")
+        if not (verdict.files or verdict.problems or verdict.notes):
+            verdict.notes.append("no product source file was added or edited")
+        verdict.notes = list(dict.fromkeys(verdict.notes))
+        verdict.findings.sort(key=lambda breach: (breach.path, breach.line, breach.level))
+        return verdict
+
+    def _trees(
+        self, package: Workspace, change: Proposal, judged: Mapping[Entry, str]
+    ) -> Iterator[Trees]:
+        """Those of each language in which some of the `judged` files are product code."""
+        if not judged:
+            return
+        # Both sides are selected at once, so that new attributes cannot make old code look new.
+        base, rules = self._snapshot(change.diff.commit), package.settings.rules
+        entries = [*base.entries, *change.diff.added]
+        snapshot = Snapshot(package.location, entries, base.commit, edits=change.edits)
+        selection = select(snapshot, rules, set(judged.values()))
+        languages = {selection.languages[e] for e in judged if e in selection.languages}
+        unfetched = unfetched_blobs(self._repository, change.commits) if languages else set()
+        for language in sorted(languages):
+            yield Trees(language, change.diff, snapshot, selection, rules, self._census, unfetched)
 
 
-def changed_trees(workspace: Workspace, change: Proposal) -> Iterator[Trees]:
-    """Those of each language in which the change adds or edits product code."""
-    settings, added = workspace.settings, change.diff.added
-    shown = [entry for entry in added if workspace.location.shows(entry.path)]
-    languages = languages_of(Snapshot(workspace.location, shown), shown)
-    if set(languages.values()).isdisjoint(settings.language):
-        return
-    # Both sides are selected at once, so that new attributes cannot make old code look new.
-    base = workspace.snapshot(change.diff.commit)
-    snapshot = replace(base, entries=[*base.entries, *added])
-    selection = select(snapshot, settings.rules, set(languages.values()))
-    for language in sorted({selection.languages[e] for e in shown if e in selection.languages}):
-        yield Trees(language, change.diff, snapshot, selection, settings.rules, workspace.reader)
+def _bears_on_verdict(path: str) -> bool:
+    may_be_script = "." not in path.rpartition("/")[2]
+    return may_be_script or bool(language_of(path)) or path.endswith(".gitattributes")
 
 
-def _passed_over(location: Location, change: Proposal, settings: Settings) -> int:
-    snapshot = Snapshot(location, [e for e in change.diff.added if location.shows(e.path)])
-    languages = languages_of(snapshot, snapshot.entries)
-    others = [entry for entry, language in languages.items() if language not in settings.language]
-    return len(others) - len(translations(snapshot, others))
-
-
-def own_growth(trees: Trees, change: Proposal) -> dict[Place, Growth]:
-    growth = trees.growth(change.diff)
-    for theirs, ancestor in change.merged:
-        if growth:
-            both = trees.growth(ancestor) if ancestor else {}
-            growth = without_merged(growth, trees.growth(theirs), both)
-    return growth
-
-
-def _judge(trees: Trees, change: Proposal, tolerance: float, verdict: Verdict) -> None:
-    limits = learn_limits(trees.before)
-    if not limits:
-        too_few = f"under {FEWEST_FUNCTIONS} {trees.language} functions"
+def _hold_to_limits(
+    trees: Trees, judged: Iterable[Entry], change: Proposal, package: Workspace, verdict: Verdict
+) -> None:
+    settings, language, paths = package.settings, trees.language, {row_path(p) for p, _ in judged}
+    limits = learn_limits(trees.before, trees.scale, settings.tolerance)
+    if trees.unfetched:
+        lacking = counted(trees.unfetched, f"{language} file")
+        verdict.notes.append(f"limits are learned without {lacking} that this partial clone lacks")
+    elif len(limits["function"].population) < FEWEST_FUNCTIONS:
+        too_few = f"under {FEWEST_FUNCTIONS} {language} functions"
         verdict.notes.append(f"the project has {too_few}, too few to learn limits from")
         return
-    shows = trees.snapshot.location.shows
-    growth = {place: grown for place, grown in own_growth(trees, change).items() if shows(place[0])}
-    if sum(grown.written for grown in growth.values()) >= _SMALLEST_STEP:
-        verdict.findings += Inspection(trees, growth).breaches(limits, tolerance)
-    unjudged = {problem.path for problem in trees.problems}
-    verdict.files += sum(
-        shows(entry.path) and entry.path not in unjudged for entry in trees.changed
-    )
-    if not have_classes([trees.language]):
-        del limits["class"]
-    verdict.limits[trees.language] = {of.standard.metric: of.value for of in limits.values()}
-    verdict.problems += sorted((p for p in trees.problems if shows(p.path)), key=str)
+    growth = trees.own_growth(change, paths, min(limit.step for limit in limits.values()))
+    problems = sorted((problem for problem in trees.problems if problem.path in paths), key=str)
+    lacking_paths = [problem.path for problem in problems if problem.lacks_object]
+    # Or every job in CI would pass. A merge may well bring files that were never fetched.
+    if trees.unfetched and lacking_paths and change.commit and not change.sides:
+        raise InputError(
+            f"this clone lacks a version of {listed(lacking_paths, 3)}: clone without --filter, or "
+            f"fetch them with `git diff --stat {change.diff.commit[:12]} {change.commit[:12]}`"
+        )
+    verdict.findings += breaches(trees, growth, limits, settings.warn_only)
+    paths -= {problem.path for problem in problems}
+    verdict.files += sum(row_path(entry.path) in paths for entry in trees.changed)
+    verdict.limits.setdefault(language, {level: limit.value for level, limit in limits.items()})
+    verdict.problems += problems

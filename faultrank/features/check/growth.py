@@ -1,8 +1,9 @@
-"""How many branches a change wrote into each function, as opposed to moved there.
+"""How much complexity a change wrote into each function, as opposed to moved there.
 
-A branch is whatever adds 1 to `cc`. Functions are first paired with their old selves. What one
-gained is then set against what others lost, where the words that came with it say it is the same
-code. So extracting, inlining, splitting and merging write nothing.
+Functions are first paired with their old selves. The branches that one gained are then set against
+those that others lost, where the words that came with them say it is the same code. So extracting,
+inlining, splitting and merging write nothing. Branches are what is traced because a move keeps
+their number, while their cognitive complexity depends on how deep they land.
 """
 
 from collections import defaultdict
@@ -11,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor import OPERAND, ROLE_BITS, Count, Delta, Project, ints, total_by
+from faultrank.features.check.scales import Scale
+from faultrank_extractor import OPERAND, ROLE_BITS, Count, Delta, Project, inherit, ints, total_by
 
 Place = tuple[str, int]  # a path, and a unit of that file
 
@@ -21,54 +23,75 @@ _MOST_DONORS_PER_WORD = 50
 
 
 class Growth(NamedTuple):
-    written: int
-    cc_before: int | None  # None for a new function
+    added: int  # complexity, less the share of it that was moved there
+    written: int  # branches
+    before: int | None  # None for a new function
+    after: int
     path_before: str | None
-    cc_of_origin: int  # of the function that it was mostly cut from, or 0
+    origin: int  # the complexity of the function that it was mostly cut from, or 0
 
 
-def function_growth(delta: Delta) -> dict[Place, Growth]:
-    """The functions in which branches were written. The projects hold the changed files."""
+def function_growth(delta: Delta, scale: Scale) -> dict[Place, Growth]:
+    """The functions to which complexity was added. The projects hold the changed files."""
     old, new = delta.old, delta.new
-    before, after = _Bodies(old), _Bodies(new)
+    before, after = _Bodies(old, scale), _Bodies(new, scale)
     old_body: list[int] = delta.pairs("function").old_row.tolist()
     functions = len(old_body)
     old_tops = {file.path: len(old.units.functions) + at for at, file in enumerate(old.files)}
     old_body += [old_tops.get(file.path, -1) for file in new.files]
-    new_body = {was: body for body, was in enumerate(old_body)}
+    own_written, origins = _written_branches(before, after, old_body)
+    for row in range(functions):
+        if own_written[row] and new.is_ignored(int(new.units.function_units[row])):
+            own_written[row] = 0
+    written = after.with_inner(own_written)
+    had, has = before.with_inner(before.branches), after.with_inner(after.branches)
 
+    growth = {}
+    for row, was in enumerate(old_body[:functions]):
+        is_old, now = was >= 0, after.complexity[row]
+        added = now - (before.complexity[was] if is_old else scale.least)
+        # Where no branch was gained, those that it had were nested deeper.
+        if (gained := has[row] - (had[was] if is_old else 0)) > 0:
+            added = added * min(written[row], gained) // gained
+        if added > 0:
+            then, path = (before.complexity[was], place_of(old, was)[0]) if is_old else (None, None)
+            growth[place_of(new, row)] = Growth(added, written[row], then, now, path, origins[row])
+    return growth
+
+
+def _written_branches(
+    before: "_Bodies", after: "_Bodies", old_body: list[int]
+) -> tuple[list[int], list[int]]:
+    """For each body, the branches that it gained and no other lost, and `Growth.origin`."""
     gains = _surpluses(after, before, dict(enumerate(old_body)))
-    losses = _surpluses(before, after, new_body)
+    losses = _surpluses(before, after, {was: body for body, was in enumerate(old_body)})
     moves = sorted(_likely_moves(gains, losses))
-    origins: defaultdict[int, int] = defaultdict(int)
+    origins = [0] * len(old_body)
     for _, gainer, donor in moves:
         if gains[gainer].is_cut_from(losses[donor]):
-            origins[gainer] = max(origins[gainer], 1 + before.branches[donor])
+            origins[gainer] = max(origins[gainer], before.complexity[donor])
     for _, gainer, donor in moves:
         moved = min(gains[gainer].branches, losses[donor].branches)
         gains[gainer].branches -= moved
         losses[donor].branches -= moved
-
-    def growth(body: int) -> Growth:
-        was = old_body[body]
-        cc, path = (1 + before.branches[was], place_of(old, was)[0]) if was >= 0 else (None, None)
-        return Growth(gains[body].branches, cc, path, origins[body])
-
-    grown = [body for body in gains if body < functions and gains[body].branches]
-    return {place_of(new, body): growth(body) for body in grown}
+    return [gains[body].branches if body in gains else 0 for body in range(len(old_body))], origins
 
 
 def without_merged(
     ours: Mapping[Place, Growth], theirs: Mapping[Place, Growth], both: Mapping[Place, Growth]
 ) -> dict[Place, Growth]:
     """What a merge itself wrote, given its growth from each parent and from their ancestor."""
-    own = {}
+
+    def own(from_ours: int, from_theirs: int, from_ancestor: int) -> int:
+        return max(0, min(from_ours, from_theirs, from_ours + from_theirs - from_ancestor))
+
+    growth = {}
     for place in ours.keys() & theirs.keys():
-        from_parents = ours[place].written, theirs[place].written
-        from_ancestor = both[place].written if place in both else 0
-        if (written := min(*from_parents, sum(from_parents) - from_ancestor)) > 0:
-            own[place] = ours[place]._replace(written=written)
-    return own
+        mine, other, whole = ours[place], theirs[place], both.get(place)
+        if added := own(mine.added, other.added, whole.added if whole else 0):
+            written = own(mine.written, other.written, whole.written if whole else 0)
+            growth[place] = mine._replace(added=added, written=written)
+    return growth
 
 
 def place_of(project: Project, function_row: int) -> Place:
@@ -77,22 +100,41 @@ def place_of(project: Project, function_row: int) -> Place:
     return file.path, units.functions[function_row].unit
 
 
+def outer_functions(project: Project) -> dict[int, int]:
+    """For each function row that is written in another, in source order, that other's row."""
+    units = project.units
+    rows = np.full(len(units), -1)
+    rows[units.function_units] = np.arange(len(units.functions))
+    outer = inherit(rows, units.parent)[units.parent[units.function_units]]
+    return {row: around for row, around in enumerate(outer.tolist()) if around >= 0}
+
+
 class _Bodies:
     """A project's function rows and then, for each file, the code outside its functions."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, scale: Scale) -> None:
         units = project.units
         body_of_unit = len(units.functions) + units.file
         body_of_unit[units.function_units] = np.arange(len(units.functions))
         count = len(units.functions) + len(project.files)
         decisions = total_by(body_of_unit, units.counts[Count.DECISIONS], count)
         self.branches: list[int] = decisions.tolist()
+        body_units = np.concatenate([units.function_units, ints(units.tops)])
+        self.complexity: list[int] = scale.of_units(project)[body_units].tolist()
+        self._outer = outer_functions(project) if scale.holds_inner_functions else {}
 
         is_word = units.vocabulary & OPERAND > 0
         body_of_word = units.for_each_entry(body_of_unit)[is_word]
         order = np.argsort(body_of_word, kind="stable")
         self._words = units.vocabulary[is_word][order] >> ROLE_BITS
         self._bounds = np.searchsorted(body_of_word[order], ints(range(count + 1)))
+
+    def with_inner(self, values: list[int]) -> list[int]:
+        """Each body's value, with those of the functions that count towards its complexity."""
+        totals = values.copy()
+        for inner in reversed(self._outer):
+            totals[self._outer[inner]] += totals[inner]
+        return totals
 
     def words(self, body: int) -> set[int]:
         """Its identifiers and literals."""

@@ -1,6 +1,6 @@
-"""The rule: where a project's riskiest code begins, and what counts as clearly worse.
+"""The rule: where a project's most tangled code begins, and what counts as clearly worse.
 
-docs/hook.md has the replay from which these figures were chosen.
+docs/hook.md has the replay by which these figures are judged.
 """
 
 from bisect import bisect_left
@@ -9,51 +9,65 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from faultrank.features.check.census import Tally, class_weights
+from faultrank.features.check.scales import CC, COGNITIVE, Scale
 from faultrank_extractor import Entry
 
 FEWEST_FUNCTIONS = 20  # with fewer, a project has no habits to be held to
 
 
 class Standard(NamedTuple):
-    metric: str
     percentile: int
     floor: int  # so that a project of simple code is not held to trivia
-    step: int  # a change that writes fewer branches than this always passes
+    step: int  # a change that adds less than this always passes
 
 
-STANDARDS = {
-    "class": Standard("wmc", percentile=95, floor=50, step=20),
-    "function": Standard("cc", percentile=99, floor=20, step=10),
+_STANDARDS = {
+    COGNITIVE: {
+        "class": Standard(percentile=95, floor=80, step=60),
+        "function": Standard(percentile=99, floor=22, step=20),
+    },
+    CC: {"function": Standard(percentile=99, floor=20, step=10)},
 }
 
 
 @dataclass(frozen=True)
 class Limit:
-    standard: Standard
-    value: int
+    value: int  # the most that passes, for a class or function that is new
+    step: int
+    tolerance: float
     population: list[int]  # sorted
 
-    def is_broken(self, after: int, written: int, tolerance: float) -> bool:
-        """Whether new branches take a row clearly past the limit, and past what it would be."""
-        bar = max(self.value, after - written)
-        return written >= self.standard.step and 100 * after > (100 + tolerance) * bar
+    def for_row(self, after: int, added: int) -> int:
+        """The most that passes, for one that would be `after - added` without the change."""
+        without = after - added
+        return max(self.value, _tolerated(without, self.tolerance), without + self.step - 1)
+
+    def is_broken(self, after: int, added: int) -> bool:
+        return after > self.for_row(after, added)
 
     def percentile_of(self, value: int) -> int:
         below = bisect_left(self.population, value)
         return 100 * below // len(self.population) if self.population else 100
 
 
-def learn_limits(census: Mapping[Entry, Tally]) -> dict[str, Limit]:
-    """By level; none for a project that is too small."""
-    complexities = [cc for tally in census.values() for cc in tally.complexities]
-    if len(complexities) < FEWEST_FUNCTIONS:
-        return {}
-    # Plain structs and interfaces would drag the percentile down.
-    weights = [weight for weight in class_weights(census) if weight]
-    return {"class": _limit("class", weights), "function": _limit("function", complexities)}
+def learn_limits(census: Mapping[Entry, Tally], scale: Scale, tolerance: float) -> dict[str, Limit]:
+    """By level."""
+    populations = {
+        "function": [value for tally in census.values() for value in tally.complexities],
+        # Plain structs and interfaces would drag the percentile down.
+        "class": [weight for weight in class_weights(census) if weight],
+    }
+    return {
+        level: _limit(standard, sorted(populations[level]), tolerance)
+        for level, standard in _STANDARDS[scale].items()
+    }
 
 
-def _limit(level: str, values: list[int]) -> Limit:
-    standard, values = STANDARDS[level], sorted(values)
+def _limit(standard: Standard, values: list[int], tolerance: float) -> Limit:
     percentile = values[(len(values) - 1) * standard.percentile // 100] if values else 0
-    return Limit(standard, max(percentile, standard.floor), values)
+    value = _tolerated(max(percentile, standard.floor), tolerance)
+    return Limit(value, standard.step, tolerance, values)
+
+
+def _tolerated(value: int, tolerance: float) -> int:
+    return int(value * (100 + min(tolerance, 1e9)) // 100)  # a tolerance may be `inf`

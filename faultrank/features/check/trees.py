@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from faultrank.features.check.census import Tally, take_census
-from faultrank.features.check.growth import Growth, Place, function_growth
+from faultrank.features.check.census import Census, Tally
+from faultrank.features.check.growth import Growth, Place, function_growth, without_merged
+from faultrank.features.check.proposal import Proposal
+from faultrank.features.check.scales import scale_of
 from faultrank_extractor import (
+    MISSING,
     Delta,
     Diff,
     Entry,
     FileFacts,
     Problem,
     Project,
-    Reader,
     Rules,
     Selection,
     Snapshot,
@@ -34,24 +36,41 @@ class Trees:
         snapshot: Snapshot,
         selection: Selection,
         rules: Rules,
-        reader: Reader,
+        census: Census,
+        unfetched_blobs: set[str],
     ) -> None:
         self.language, self.diff, self.snapshot = language, diff, snapshot
+        self.scale = scale_of(language)
         self.problems: set[Problem] = set()  # of changed files, which are therefore not judged
-        self._reader = reader
+        self._reader = census.reader
         self._facts: dict[Entry, FileFacts] = {}
-        entries = (entry for entry, its in selection.languages.items() if its == language)
-        census = {
+        # Another clone may have put these in the cache, but a verdict must not depend on that.
+        self._unfetched_blobs = unfetched_blobs
+        entries = [entry for entry, its in selection.languages.items() if its == language]
+        present = [entry for entry in entries if entry.blob_id not in unfetched_blobs]
+        self.unfetched = len(entries) - len(present)
+        tallies = {
             entry: tally
-            for entry, tally in take_census(snapshot, entries, language, reader).items()
+            for entry, tally in census.take(snapshot, present, language).items()
             if not selection.is_generated(entry.path, tally.is_generated, rules)
         }
         self._selected = selection.languages
-        self.before = _without(census, set(diff.added) - set(diff.removed))
-        self.after = _without(census, set(diff.removed) - set(diff.added))
+        self.before = _without(tallies, set(diff.added) - set(diff.removed))
+        self.after = _without(tallies, set(diff.removed) - set(diff.added))
         self.changed = [entry for entry in diff.added if entry in self.after]
 
-    def growth(self, diff: Diff) -> dict[Place, Growth]:
+    def own_growth(self, change: Proposal, paths: set[str], least: int) -> dict[Place, Growth]:
+        """In these files, less what was taken in from others; none if it is under `least`."""
+        growth, self.problems = self._growth(change.diff)
+        growth = {place: grown for place, grown in growth.items() if place[0] in paths}
+        for commit, start in change.sides:
+            if sum(grown.added for grown in growth.values()) < least:
+                return {}
+            both = self._growth(change.since(start))[0] if start else {}
+            growth = without_merged(growth, self._growth(change.since(commit))[0], both)
+        return growth
+
+    def _growth(self, diff: Diff) -> tuple[dict[Place, Growth], set[Problem]]:
         """Since the diff's commit. Files that are left out take part, as code may come from one."""
         removed, added = (
             [e for e, its in languages_of(self.snapshot, entries).items() if its == self.language]
@@ -68,9 +87,9 @@ class Trees:
             if entry in self.after
             or not (self._facts[entry].is_generated and entry.path in handwritten)
         ]
-        judged = self._comparable(removed, added)
-        growth = function_growth(Delta(self._link(removed), self._link(added)))
-        return {place: grown for place, grown in growth.items() if place[0] in judged}
+        judged, problems = self._comparable(removed, added)
+        growth = function_growth(Delta(self._link(removed), self._link(added)), self.scale)
+        return {place: grown for place, grown in growth.items() if place[0] in judged}, problems
 
     def project(self, census: Mapping[Entry, Tally]) -> Project:
         """One side's changed files, with all that bears on their classes' names and methods."""
@@ -107,25 +126,32 @@ class Trees:
             included |= entries
         return included
 
-    def _comparable(self, removed: list[Entry], added: list[Entry]) -> set[str]:
-        """The changed paths that were read whole on both sides. The rest go into `problems`."""
+    def _comparable(
+        self, removed: list[Entry], added: list[Entry]
+    ) -> tuple[set[str], set[Problem]]:
+        """The changed paths that were read whole on both sides, and the problems of the rest."""
         broken = {e.path: self._facts[e] for e in removed if self._facts[e].problem}
         old_paths, new_paths = ({entry.path for entry in side} for side in (removed, added))
         vanished = [facts for path, facts in broken.items() if path not in new_paths]
-        paths = set()
+        paths, problems = set(), set()
         for entry in added:
             is_generated = self._facts[entry].is_generated and entry not in self.after
             if is_generated or entry not in self._selected:
                 continue
             # A new path may be a broken file's new name.
             was = broken.get(entry.path) if entry.path in old_paths else next(iter(vanished), None)
-            if problem := self._facts[entry].problem or (was and f"earlier, {was.problem}"):
-                self.problems.add(Problem(row_path(entry.path), problem))
+            now = self._facts[entry]
+            if at_fault := now if now.problem else was:
+                reason = "earlier, " * (at_fault is was) + at_fault.problem
+                problems.add(Problem(row_path(entry.path), reason, cause=at_fault.cause))
             elif entry in self.after:
                 paths.add(row_path(entry.path))
-        return paths
+        return paths, problems
 
-    def _read(self, entries: Iterable[Entry]) -> None:
+    def _read(self, entries: Collection[Entry]) -> None:
+        for entry in entries:
+            if entry.blob_id in self._unfetched_blobs:
+                self._facts[entry] = FileFacts(problem=MISSING.reason, cause=MISSING.cause)
         unread = {entry: self.language for entry in entries if entry not in self._facts}
         self._facts |= self._reader.read(self.snapshot, unread)
 

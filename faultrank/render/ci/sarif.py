@@ -48,5 +48,6 @@ def _result(finding: Finding, fingerprint: str, rule_index: int) -> dict[str, An
         "level": finding.severity,
         "message": {"text": finding.message.translate(_MESSAGE_ESCAPES)},
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        # GitHub adds `primaryLocationLineHash` itself, and warns of any other value for it.
+        "partialFingerprints": {"faultrank/v1": fingerprint},
     }
