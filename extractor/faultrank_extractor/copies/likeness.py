@@ -9,7 +9,7 @@ from faultrank_extractor.copies.prints import GRAM, TOKEN, Hashes, Print, grams
 from faultrank_extractor.model.arrays import Flags, Floats, Ints, ints, largest_by, total_by
 
 NEAR_COPY = 0.7  # the similarity from which two functions are copies as wholes
-_SAME_SHAPE = 0.9  # from which their names may all differ
+_SAME_SHAPE = 0.9  # from which they may be short, and their names all differ
 _SAME_WORDS = 0.3  # the share of their tokens that must otherwise agree to the letter
 _BLOCK = 80  # tokens in a row that agree to the letter
 _RENAMED_BLOCK = 150  # that agree in shape, not counting those that repeat earlier ones
@@ -64,10 +64,10 @@ class Comparer:
         by_word = _Overlap(self._slots, body.grams[1], theirs[1], sizes)
         similarity = np.maximum(by_shape.similarity, by_word.similarity)
         has_logic = np.array([other.has_logic for other in others]) & body.has_logic
-        is_renamed = (similarity >= _SAME_SHAPE) | (by_word.similarity >= _SAME_WORDS)
+        is_near = (by_word.similarity >= _SAME_WORDS) & (by_shape.tokens >= _BLOCK)
         is_whole = np.where(
             has_logic,
-            (similarity >= NEAR_COPY) & is_renamed,
+            (similarity >= _SAME_SHAPE) | (similarity >= NEAR_COPY) & is_near,
             (by_word.similarity >= NEAR_COPY) & (by_word.tokens >= _BLOCK),
         )
         is_verbatim = by_word.longest >= _BLOCK

@@ -24,6 +24,7 @@ from faultrank_extractor.tokens.structure import Structure
 _FEWEST_TOKENS = 50
 _FEWEST_IN_BODY = 30  # a stub can have a long list of parameters
 _FEWEST_SHAPES = 40  # of grams: a list repeats a few
+_MOSTLY_NEW = 0.7  # the share of new shapes from which plain steps are no list
 _FEWEST_SUMS = 4  # arithmetic that is logic, though it decides nothing
 _ARITHMETIC = symbols_of(["+", "-", "/", "%", "**", "+=", "-=", "*=", "/="])
 _BUILT_IN_TYPE = "t"
@@ -59,7 +60,8 @@ def _prints(structure: Structure, salt: int) -> list[bytes]:
     variety = count(distinct((unit << 32 | by_shape)[left >= GRAM]) >> 32)
     decides = count(structure.unit_of[structure.decisions]) > 0
     computes = count(unit[are_among(tokens.symbol[positions], _ARITHMETIC)]) >= _FEWEST_SUMS
-    has_logic = (decides | computes) & (variety >= _FEWEST_SHAPES)
+    is_varied = variety >= np.maximum(_MOSTLY_NEW * np.diff(bounds), 2 * _FEWEST_SHAPES)
+    has_logic = (decides | computes | is_varied) & (variety >= _FEWEST_SHAPES)
     in_body = count(unit[positions > _ends_of_parameters(structure)[unit]])
     is_worth = (np.diff(bounds) >= _FEWEST_TOKENS) & (in_body >= _FEWEST_IN_BODY)
 

@@ -138,19 +138,20 @@ class _Grouping:
         self._wholes: dict[int, int] = {}  # the first row of each row's group of whole copies
         self._blocks: defaultdict[int, set[int]] = defaultdict(set)  # each row's other groups
         self._count = 0
-        self._done: set[int] = set()
+        self._searched: set[int] = set()
+        self._spoken_for: set[int] = set()
 
     def groups(self) -> Iterator[Group]:
         search = self._search
         for row in sorted(search.prints, key=lambda row: -len(search.prints[row].tokens)):
-            if row not in self._done:
-                self._done.add(row)
+            if row not in self._spoken_for:
+                self._searched.add(row)
                 others = search.candidates(row)
                 if any(self._may_be_news(row, other) for other in others):
                     yield from self._gather(row, search.matches(row, others))
 
     def _may_be_news(self, row: int, other: int) -> bool:
-        if other in self._done:
+        if other in self._searched:
             return False
         return not (row in self._wholes or other in self._wholes) or not self._have_met(row, other)
 
@@ -165,7 +166,7 @@ class _Grouping:
             self._wholes |= dict.fromkeys([row, *(twin.row for twin in wholes)], row)
             yield Group(row, wholes)
         # What has its very shape has the same twins, so a thousand of those cost one search.
-        self._done.update(match.twin.row for match in matches if match.twin.similarity == 1)
+        self._spoken_for.update(match.twin.row for match in matches if match.twin.similarity == 1)
         shared = np.array([match.shared for match in matches])
         for match in matches:
             if not self._have_met(row, match.twin.row):
