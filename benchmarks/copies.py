@@ -1,6 +1,7 @@
 """`faultrank copies` against jscpd, a sample of its pairs to read, and what it costs.
 
 python -m benchmarks.copies recall CHECKOUT...      needs `pip install jscpd`
+python -m benchmarks.copies renamed CHECKOUT...
 python -m benchmarks.copies sample CHECKOUT...
 python -m benchmarks.copies cost CHECKOUT
 """
@@ -23,9 +24,13 @@ from benchmarks.cost import FAULTRANK, run
 from faultrank.signals.copies import groups_of, twins_of
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor.languages.catalogue import LANGUAGES
+from faultrank_extractor.languages.cpp import syntax as cpp
+from faultrank_extractor.languages.python import syntax as python
+from faultrank_extractor.model.facts import Count
 
 TOKENS = 100
 _TOKEN = re.compile(r"""//.*|#\s.*|"(?:\\.|[^"\\])*"|\w+|\S""")
+_NAME = re.compile(r"""(?<![#\w])[A-Za-z_]\w*\b(?!["'])""")  # no directive or string prefix
 checkouts_argument = click.argument("checkouts", nargs=-1, type=click.Path(path_type=Path))
 
 
@@ -34,11 +39,11 @@ class Checkout:
 
     def __init__(self, path):
         with Workspace(path, shows_progress=False) as workspace:
-            revision = workspace.now(history=False)
+            revision = workspace.now(history=False, copies=True)
             self.groups = groups_of(workspace, revision)
         project = revision.project
         self.files, self.table = project.files, project.table("function")
-        self.spans = project.spans("function")
+        self.spans, self.units = project.spans("function"), project.units
         sources = project.sources([file.path for file in self.files])
         self.lines = [
             LANGUAGES[file.language].decode(source).split("\n")
@@ -75,7 +80,7 @@ def without_docstrings(lines):
     return lines
 
 
-def jscpd_pairs(checkout, jscpd, flags):
+def jscpd_pairs(checkout, jscpd):
     """For each pair of functions, the most tokens that one of jscpd's fragments has in both.
 
     A fragment's two sides are laid side by side, token by token, and each token goes to the
@@ -85,7 +90,7 @@ def jscpd_pairs(checkout, jscpd, flags):
         for number, file in enumerate(checkout.files):
             name = f"{number}.{'py' if file.language == 'python' else 'cpp'}"
             Path(folder, name).write_text("\n".join(checkout.lines[number]), "utf-8")
-        limits = [f"--min-tokens={TOKENS}", "--max-size=20mb", "--mode=weak", *flags]
+        limits = [f"--min-tokens={TOKENS}", "--max-size=20mb", "--mode=weak"]
         command = [jscpd, *limits, "--silent", "--reporters=json", f"--output={folder}", folder]
         subprocess.run(command, check=True, capture_output=True)
         fragments = json.loads(Path(folder, "jscpd-report.json").read_text())["duplicates"]
@@ -118,19 +123,17 @@ def main():
 @main.command()
 @checkouts_argument
 @click.option("--jscpd", default="jscpd", help="The program.")
-@click.option("--renamed", is_flag=True, help="Let jscpd ignore names and literals too.")
 @click.option("--misses", default=0, help="List this many for each project.")
 @click.option("--docstrings", is_flag=True, help="Let jscpd read them.")
-def recall(checkouts, jscpd, renamed, misses, docstrings):
+def recall(checkouts, jscpd, misses, docstrings):
     """Of the pairs of functions that share 100 of a fragment's tokens, those in one group."""
-    flags = ["--ignore-identifiers=consistent", "--ignore-literals"] * renamed
     total = Counter()
     for path in checkouts:
         checkout = Checkout(path)
         for number, file in enumerate(checkout.files):
             if file.language == "python" and not docstrings:
                 checkout.lines[number] = without_docstrings(checkout.lines[number])
-        pairs = jscpd_pairs(checkout, jscpd, flags)
+        pairs = jscpd_pairs(checkout, jscpd)
         wanted = [pair for pair, tokens in pairs.items() if tokens >= TOKENS]
         missed = [pair for pair in wanted if not checkout.are_grouped(*pair)]
         total.update(found=len(wanted) - len(missed), wanted=len(wanted))
@@ -138,6 +141,34 @@ def recall(checkouts, jscpd, renamed, misses, docstrings):
         for pair in random.Random(0).sample(missed, min(misses, len(missed))):
             print(f"  {pairs[pair]:.0f} tokens:", *map(checkout.place, pair))
     print(f"all: {total['found']} of {total['wanted']}, {total['found'] / total['wanted']:.1%}")
+
+
+@main.command()
+@checkouts_argument
+def renamed(checkouts):
+    """Of the functions of 100 tokens, those grouped with a copy in which every name is another."""
+    kept = {
+        word for kinds in (cpp.KINDS, python.KINDS) for word in " ".join(kinds.values()).split()
+    }
+    for path in checkouts:
+        original = Checkout(path)
+        with TemporaryDirectory() as folder:
+            for number, file in enumerate(original.files):
+                text, end = "\n".join(original.lines[number]), Path(file.path).suffix
+                Path(folder, f"a{number}{end}").write_text(text, "utf-8")
+                text = _NAME.sub(lambda name: name[0] + "_" * (name[0] not in kept), text)
+                Path(folder, f"b{number}{end}").write_text(text, "utf-8")
+            both = Checkout(Path(folder))
+        table = both.table
+        places = list(zip(table["path"], table["line"], strict=True))
+        row_at = {place: row for row, place in enumerate(places)}
+        units = both.units.counts[[Count.OPERATORS, Count.OPERANDS]][:, both.units.function_units]
+        found = [
+            both.are_grouped(row, row_at.get((f"b{file[1:]}", line)))
+            for row, (file, line) in enumerate(places)
+            if file.startswith("a") and units[:, row].sum() >= TOKENS
+        ]
+        print(f"{path.name}: {sum(found)} of {len(found)}")
 
 
 @main.command()

@@ -1,4 +1,5 @@
 from .copies.likeness import Twin as Twin
+from .copies.reading import PrintingReader as PrintingReader
 from .copies.search import find_groups as find_groups
 from .copies.search import find_twins as find_twins
 from .delta import Delta as Delta

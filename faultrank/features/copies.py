@@ -7,12 +7,13 @@ import numpy as np
 from faultrank.signals.copies import Copies, groups_of, not_searched
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import InputError, Table, have_classes
+from faultrank_extractor import Flags, InputError, Table, have_classes
 
 
 @dataclass(frozen=True)
 class CopyListing:
     functions: Table
+    shown: Flags  # of the functions
     groups: list[Copies]  # all that have a member under the paths
     top: int | None
     notices: list[Notice]
@@ -36,11 +37,11 @@ class CopyListing:
 def copies(workspace: Workspace, top: int | None = None) -> CopyListing:
     if top is not None and top < 0:
         raise InputError(f"top must be at least 0, not {top}")
-    revision = workspace.now(history=False)
+    revision = workspace.now(history=False, copies=True)
     project, shown = revision.project, revision.shown("function")
     here = {file.language for file in project.files if workspace.location.shows(file.path)}
     if not any(have_classes([language]) for language in here):
         raise InputError(f"{workspace.location} has no C++ or Python, in which copies are found")
     groups = [group for group in groups_of(workspace, revision) if shown[group.rows].any()]
     notices = revision.notices + not_searched(revision)
-    return CopyListing(project.table("function"), groups, top, notices)
+    return CopyListing(project.table("function"), shown, groups, top, notices)

@@ -6,7 +6,6 @@ from faultrank.features.copies import CopyListing
 from faultrank.output.terminal import LINE_WIDTH, dim, heading, safe, shorten, width
 from faultrank.signals.copies import Copies
 from faultrank.wording import counted
-from faultrank_extractor import Table
 
 _MEMBERS_ON_SCREEN = 6
 
@@ -22,7 +21,7 @@ def copies_lines(listing: CopyListing) -> Iterator[str]:
     for number, group in enumerate(listed, start=1):
         yield ""
         yield heading(f"{number:>{digits}}  {_title(group)}")
-        members = _members(listing.functions, group, LINE_WIDTH - digits - 2, not listing.top)
+        members = _members(listing, group, LINE_WIDTH - digits - 2)
         yield from (" " * (digits + 2) + line for line in members)
     yield ""
     yield dim("A percentage is how alike a function and the first are, names and literals aside.")
@@ -38,10 +37,12 @@ def _title(group: Copies) -> str:
     return f"{count:,} {kind}: {repeated} by merging them"
 
 
-def _members(functions: Table, group: Copies, cells: int, all_of_them: bool) -> Iterator[str]:
+def _members(listing: CopyListing, group: Copies, cells: int) -> Iterator[str]:
+    functions = listing.functions
+    twins = sorted(group.twins, key=lambda twin: not listing.shown[twin.row])
     members = [(group.row, "", group.twins[-1].their_lines)]
-    members += [(twin.row, f"{twin.similarity:.0%}", twin.lines) for twin in group.twins]
-    shown = members if all_of_them else members[:_MEMBERS_ON_SCREEN]
+    members += [(twin.row, f"{twin.similarity:.0%}", twin.lines) for twin in twins]
+    shown = members[:_MEMBERS_ON_SCREEN] if listing.top else members
     for row, share, (first, last) in shown:
         name = shorten(functions["name"][row], cells - 6)
         place = safe(f"{functions['path'][row]}:{first}-{last}")

@@ -16,15 +16,12 @@ class Copies:
 
     row: int
     twins: list[Twin]  # each compared with that function, the most alike first
+    is_whole: bool  # otherwise each twin's lines are those of the block
     repeated: int  # about how many lines of code merging them would save
 
     @property
     def rows(self) -> list[int]:
         return [self.row, *(twin.row for twin in self.twins)]
-
-    @property
-    def is_whole(self) -> bool:
-        return all(twin.is_whole for twin in self.twins)
 
 
 def groups_of(workspace: Workspace, revision: Revision) -> list[Copies]:
@@ -32,23 +29,20 @@ def groups_of(workspace: Workspace, revision: Revision) -> list[Copies]:
     spans = revision.project.spans("function")
     sloc, length = spans.sloc.tolist(), (spans.last_line - spans.first_line + 1).tolist()
 
-    def repeated(twin: Twin) -> float:
+    def repeated(twin: Twin, is_whole: bool) -> float:
         first, last = twin.lines
-        share = twin.similarity if twin.is_whole else (last - first + 1) / length[twin.row]
+        share = twin.similarity if is_whole else (last - first + 1) / length[twin.row]
         return float(sloc[twin.row] * share)
 
-    def worth(group: Copies) -> tuple[int, int]:
-        return -group.repeated, group.row
-
-    # A function's lines can be saved only once: where most of them are.
-    found = find_groups(revision.project, workspace.reader)
-    found.sort(key=lambda group: not all(twin.is_whole for twin in group.twins))
-    groups, counted = [], set[int]()
-    for row, twins in found:
-        lines = sum(repeated(twin) for twin in twins if twin.row not in counted)
-        groups.append(Copies(row, twins, round(lines or min(map(repeated, twins)))))
-        counted.update(twin.row for twin in twins)
-    return sorted(groups, key=worth)
+    found = sorted(find_groups(revision.project, workspace.reader), key=lambda g: not g.is_whole)
+    groups, merged = [], set[int]()
+    for row, twins, is_whole in found:
+        # A copy's lines are saved only once, however many groups it is in.
+        lines = sum(repeated(twin, is_whole) for twin in twins if twin.row not in merged)
+        lines = lines or min(repeated(twin, is_whole) for twin in twins)
+        groups.append(Copies(row, twins, is_whole, max(round(lines), 1)))
+        merged.update(twin.row for twin in twins if is_whole)
+    return sorted(groups, key=lambda group: (-group.repeated, group.row))
 
 
 def twins_of(

@@ -123,12 +123,15 @@ class Workspace:
     def snapshot(self, revision: str | None) -> Snapshot:
         return extractor.take_snapshot(self.location, revision)
 
-    def now(self, *, history: bool = True, exact: bool = False) -> Revision:
-        """`exact` lets libclang read the working tree, if the settings name a database."""
+    def now(self, *, history: bool = True, exact: bool = False, copies: bool = False) -> Revision:
+        """`exact` lets libclang read the working tree, if the settings name a database.
+
+        With `copies`, what is needed to find those is read in the same pass.
+        """
         snapshot, database = self.snapshot(self.revision), self.settings.compile_commands
         is_exact = exact and snapshot.is_on_disk
         remarks = [] if is_exact else self.without_database()
-        revision = self.read(snapshot, self._label(self.revision), self.settings, history)
+        revision = self.read(snapshot, self._label(self.revision), self.settings, history, copies)
         revision.remarks.extend([*chosen_for_user(self._usual_languages), *remarks])
         return self._made_exact(revision, Path(database)) if is_exact and database else revision
 
@@ -183,9 +186,15 @@ class Workspace:
         return revision or ("HEAD" if repository and repository.is_bare else WORKING_TREE)
 
     def read(
-        self, snapshot: Snapshot, label: str, settings: Settings, history: bool = True
+        self,
+        snapshot: Snapshot,
+        label: str,
+        settings: Settings,
+        history: bool = True,
+        copies: bool = False,
     ) -> Revision:
-        read = extractor.extract(snapshot, settings.rules, self.reader)
+        reader = extractor.PrintingReader(**vars(self.reader)) if copies else self.reader
+        read = extractor.extract(snapshot, settings.rules, reader)
         if not any(self.location.shows(file.path) for file in read.project.files):
             raise NothingRead(snapshot, read, settings)
         is_wanted, obstacle = history and settings.history, _obstacle_to_history(snapshot)

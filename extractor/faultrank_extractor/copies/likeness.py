@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank_extractor.copies.prints import GRAM, TOKEN, Hashes, Print, grams
-from faultrank_extractor.model.arrays import Flags, Floats, Ints, ints, largest_by, total_by
+from faultrank_extractor.model.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    distinct,
+    ints,
+    largest_by,
+    total_by,
+)
 
 NEAR_COPY = 0.7  # the similarity from which two functions are copies as wholes
 _SAME_SHAPE = 0.9  # from which they may be short, and their names all differ
@@ -14,6 +22,8 @@ _SAME_WORDS = 0.3  # the share of their tokens that must otherwise agree to the 
 _BLOCK = 80  # tokens in a row that agree to the letter
 _RENAMED_BLOCK = 150  # that agree in shape, not counting those that repeat earlier ones
 _SLOT_BITS = 22
+_SHAPES, _WORDS = range(2)  # the kinds of gram
+_ALL = slice(None)
 
 Lines = tuple[int, int]
 
@@ -36,20 +46,31 @@ class Body:
     def __init__(self, row: int, printed: Print) -> None:
         self.row, self.has_logic, self._first_line = row, printed.has_logic, printed.first_line
         self.tokens = np.frombuffer(printed.tokens, dtype=TOKEN)
-        self.size = len(self.tokens)
+        self.size, self.shape = len(self.tokens), self.tokens["shape"].tobytes()
         # Both hashes in one pass: the grams of its shapes, then those of its words.
         both = grams(np.concatenate([self.tokens["shape"], self.tokens["word"]]))
         self.grams: Hashes = both.reshape(2, -1)[:, : 1 - GRAM]
 
-    def lines(self, first: int, last: int) -> Lines:
+    def lines(self, block: slice = _ALL) -> Lines:
+        """The first and last line under some of its grams."""
+        start, stop, _ = block.indices(self.grams.shape[1])
         lines = self.tokens["line"]
-        return self._first_line + int(lines[first]), self._first_line + int(lines[last])
+        return self._first_line + lines.item(start), self._first_line + lines.item(stop + GRAM - 2)
+
+    def lines_of(self, kind: int, block: Hashes) -> Lines:
+        """Where it has another's block. A token or two that differ do not end that."""
+        wanted, own = np.sort(block), self.grams[kind]
+        hits = np.flatnonzero(wanted.take(wanted.searchsorted(own), mode="clip") == own)
+        runs = np.split(hits, np.flatnonzero(np.diff(hits) > GRAM + 2) + 1)
+        run = max(runs, key=len)
+        return self.lines(slice(run[0], run[-1] + 1))
 
 
 class Match(NamedTuple):
     twin: Twin
-    shared: Flags  # which grams of the function that it was compared with it has too
-    block: slice  # those that make it a twin
+    shared: tuple[Flags, Flags]  # which grams of the function that it was compared with it has too
+    kind: int  # of the grams that make it a twin
+    block: slice
 
 
 class Comparer:
@@ -60,8 +81,8 @@ class Comparer:
         """Those of the others that are its twins."""
         sizes = ints([other.size for other in others])
         theirs = np.concatenate([other.grams for other in others], axis=1)
-        by_shape = _Overlap(self._slots, body.grams[0], theirs[0], sizes)
-        by_word = _Overlap(self._slots, body.grams[1], theirs[1], sizes)
+        by_shape = _Overlap(self._slots, body.grams[_SHAPES], theirs[_SHAPES], sizes)
+        by_word = _Overlap(self._slots, body.grams[_WORDS], theirs[_WORDS], sizes)
         similarity = np.maximum(by_shape.similarity, by_word.similarity)
         has_logic = np.array([other.has_logic for other in others]) & body.has_logic
         is_near = (by_word.similarity >= _SAME_WORDS) & (by_shape.tokens >= _BLOCK)
@@ -77,23 +98,24 @@ class Comparer:
 
         found = []
         for at in np.flatnonzero(is_whole | is_verbatim | may_be_renamed).tolist():
-            other, overlap = others[at], by_word if is_verbatim[at] else by_shape
-            is_same = np.array_equal(body.grams[0], other.grams[0])
+            other, shared = others[at], (by_shape.ours[at], by_word.ours[at])
+            kind = _WORDS if is_verbatim[at] else _SHAPES
+            block = _ALL if is_whole[at] else _longest_run(shared[kind])
+            if not (is_whole[at] or is_verbatim[at] or _is_varied(body.grams[_SHAPES, block])):
+                continue
+            is_same = body.shape == other.shape and similarity[at] >= NEAR_COPY
             share = 1.0 if is_same else min(int(similarity[at] * 100), 99) / 100
-            if share >= NEAR_COPY and (is_whole[at] or is_verbatim[at]):
-                block, lines = slice(None), (other.lines(0, -1), body.lines(0, -1))
+            if share >= NEAR_COPY:
+                kind, block, lines = _SHAPES if has_logic[at] else _WORDS, _ALL, other.lines()
             else:
-                block, their_block = overlap.blocks(at)
-                variety = len(set(body.grams[0, block].tolist())) + GRAM - 1
-                if not is_verbatim[at] and variety < _RENAMED_BLOCK:
-                    continue
-                lines = _lines(other, their_block), _lines(body, block)
-            found.append(Match(Twin(other.row, share, *lines), by_shape.ours[at], block))
+                lines = other.lines_of(kind, body.grams[kind, block])
+            twin = Twin(other.row, share, lines, body.lines(block))
+            found.append(Match(twin, shared, kind, block))
         return found
 
 
-def _lines(body: Body, block: slice) -> Lines:
-    return body.lines(block.start, block.stop + GRAM - 2)
+def _is_varied(shapes: Hashes) -> bool:
+    return len(distinct(shapes.astype(np.int64))) + GRAM - 1 >= _RENAMED_BLOCK
 
 
 class _Overlap:
@@ -104,15 +126,14 @@ class _Overlap:
         # an earlier function left there fails the comparison that follows.
         our_slots, count = ours >> 32 - _SLOT_BITS, len(ours)
         slots[our_slots] = np.arange(count)
-        self._names = slots.take(our_slots)
-        self._place = slots.take(theirs >> 32 - _SLOT_BITS)
-        hits = np.flatnonzero(ours.take(self._place, mode="clip") == theirs)
-        self._ends = (sizes - GRAM + 1).cumsum()
-        self._theirs, self._ours = theirs, ours
-        owner = self._ends.searchsorted(hits, side="right")
+        names = slots.take(our_slots)
+        place = slots.take(theirs >> 32 - _SLOT_BITS)
+        hits = np.flatnonzero(ours.take(place, mode="clip") == theirs)
+        ends = (sizes - GRAM + 1).cumsum()
+        owner = ends.searchsorted(hits, side="right")
         has = np.zeros((len(sizes), count), dtype=np.bool_)
-        has[owner, self._place.take(hits)] = True
-        self.ours: Flags = has.take(self._names, axis=1)
+        has[owner, place.take(hits)] = True
+        self.ours: Flags = has.take(names, axis=1)
 
         our_owner, our_hits = self.ours.nonzero()
         our_tokens, our_longest = _cover(our_owner, our_hits, len(sizes))
@@ -120,13 +141,6 @@ class _Overlap:
         self.tokens: Ints = np.minimum(our_tokens, their_tokens)
         self.longest: Ints = np.minimum(our_longest, their_longest)
         self.similarity: Floats = 2 * self.tokens / (sizes + count + GRAM - 1)
-
-    def blocks(self, other: int) -> tuple[slice, slice]:
-        """The longest run of our grams that another has, and where it has them."""
-        block = _longest_run(self.ours[other])
-        theirs = self._theirs[self._ends[other - 1] if other else 0 : self._ends[other]]
-        wanted = np.sort(self._ours[block])
-        return block, _longest_run(wanted.take(wanted.searchsorted(theirs), mode="clip") == theirs)
 
 
 def _cover(owner: Ints, hits: Ints, owners: int) -> tuple[Ints, Ints]:

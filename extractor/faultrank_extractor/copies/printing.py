@@ -1,6 +1,5 @@
 """From a batch's structure to the prints of its functions: the work that is spread and cached."""
 
-from functools import partial
 from zlib import crc32
 
 import numpy as np
@@ -10,14 +9,15 @@ from faultrank_extractor.copies.prints import (
     TOKEN,
     Hashes,
     Print,
-    encode,
     grams,
     joined,
     places_on_line,
 )
 from faultrank_extractor.languages.catalogue import Language
 from faultrank_extractor.model.arrays import Bytes, Flags, Ints, are_among, distinct
+from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.model.vocabulary import symbols_of
+from faultrank_extractor.tokens.front_end import facts_of
 from faultrank_extractor.tokens.stream import NAMES, NUMBER, STRING, Tokens
 from faultrank_extractor.tokens.structure import Structure
 
@@ -33,12 +33,18 @@ _LITERAL = _REACH + 1
 _SEED_BELOW = 1 << 30  # a quarter of all hashes
 
 
-def read_prints(language: Language, dialect: str, sources: list[bytes]) -> list[bytes]:
-    work = partial(_prints, salt=crc32(language.name.encode()))
-    return language.front_end(dialect).apply(work, lambda problem: encode([]), sources)
+def read_both(
+    language: Language, dialect: str, sources: list[bytes]
+) -> list[tuple[FileFacts, list[Print]]]:
+    def both(structure: Structure) -> list[tuple[FileFacts, list[Print]]]:
+        prints = _prints(structure, salt=crc32(language.name.encode()))
+        return list(zip(facts_of(structure), prints, strict=True))
+
+    front_end = language.front_end(dialect)
+    return front_end.apply(both, lambda why: (FileFacts(problem=why), []), sources)
 
 
-def _prints(structure: Structure, salt: int) -> list[bytes]:
+def _prints(structure: Structure, salt: int) -> list[list[Print]]:
     tokens, units, batch = structure.tokens, structure.units, structure.tokens.batch
     positions = _own_tokens(structure)
     unit = structure.unit_of[positions]
@@ -82,7 +88,7 @@ def _prints(structure: Structure, salt: int) -> list[bytes]:
         own = kept[bounds[one] : bounds[one + 1]].view(np.uint8).data
         own_seeds = seeds[seed_bounds[one] : seed_bounds[one + 1]].view(np.uint8).data
         prints[file].append(Print(name_line, ordinal, first, bool(has_logic[one]), own, own_seeds))
-    return list(map(encode, prints))
+    return prints
 
 
 def _own_tokens(structure: Structure) -> Ints:

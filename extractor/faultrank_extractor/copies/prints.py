@@ -1,4 +1,4 @@
-"""What is kept of each function so that its copies can be found, and how it is read back."""
+"""What is kept of each function so that its copies can be found."""
 
 from typing import Any
 
@@ -24,10 +24,6 @@ class Print(msgspec.Struct, array_like=True, gc=False):
     has_logic: bool  # without any, its shape alone says nothing
     tokens: memoryview
     seeds: memoryview  # a sample of the hashes of its longer stretches, to look it up by
-
-
-encode = msgspec.msgpack.Encoder().encode
-decode = msgspec.msgpack.Decoder(list[Print]).decode
 
 
 def grams(codes: NDArray[Any]) -> Hashes:

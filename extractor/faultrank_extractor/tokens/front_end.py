@@ -29,7 +29,7 @@ class FrontEnd:
         return list(map(encode, self.read(sources)))
 
     def read(self, sources: list[bytes]) -> list[FileFacts]:
-        return self.apply(_facts, lambda problem: FileFacts(problem=problem), sources)
+        return self.apply(facts_of, lambda problem: FileFacts(problem=problem), sources)
 
     def apply(
         self,
@@ -69,7 +69,7 @@ class FrontEnd:
             raise UnicodeError(f"{error}: save it as UTF-8") from error
 
 
-def _facts(structure: Structure) -> list[FileFacts]:
+def facts_of(structure: Structure) -> list[FileFacts]:
     measure(structure)
     read_comments(structure)
     return structure.tokens.batch.facts
