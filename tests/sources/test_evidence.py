@@ -99,7 +99,7 @@ def test_tests_are_known_by_their_cases(status):
         "tool/test.py": ("def test_sum():\n    assert 1", "test"),
         "tool/test.cpp": ("TEST(Sum, Works) {}", "test"),
         "shop/test.py": ("class Client:\n    def get(self):\n        assert self", "read"),
-        "shop/tests.py": ("def test_odd(n):\n    return n % 2", "read"),
+        "shop/tests.py": ("def test_odd(n):\n    return n in env.tests", "read"),
         "shop/filters.py": ("from .tests import test_odd", "read"),
         "t/helpers.py": (A, "test"),
         "t/unit/test_a.py": (A, "test"),

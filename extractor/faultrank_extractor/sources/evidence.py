@@ -28,7 +28,7 @@ _MAIN = r"\b(w?main|w?WinMain|\w+_MAIN|setup) *\("
 _TEST_FRAMEWORK = r"""(?mx) ^class\ \w+\([\w., ]*TestCase\b
     | ^\ *(TEST(_[FP]|_CASE)?|BOOST_AUTO_TEST_CASE|QTEST_\w*MAIN)\ *\("""
 _TEST_ENTRY = r"(?m)^ *(async )?def test|^int\s+main\b"
-_ANY_TESTING = r"\bassert|unittest|pytest|doctest|TestCase|\bmock\b|\.test(s|ing)?\b"
+_ANY_TESTING = r"(?m)\bassert|TestCase|^ *(from|import) .*\b(\w*test(s|ing)?|mock)\b"
 
 
 class Evidence:
