@@ -29,8 +29,8 @@ from .git.log import messages as messages
 from .git.merges import merged_by as merged_by
 from .git.process import GitError as GitError
 from .git.process import row_path as row_path
-from .git.repository import UNSHALLOW as UNSHALLOW
 from .git.repository import Repository as Repository
+from .git.repository import UNSHALLOW as UNSHALLOW
 from .git.tags import Found as Found
 from .git.tags import Release as Release
 from .git.tags import ReleaseChoice as ReleaseChoice
@@ -43,9 +43,9 @@ from .history.future import trace_back as trace_back
 from .history.journal import Journal as Journal
 from .history.journal import oldest_first as oldest_first
 from .history.past import DAY_SECONDS as DAY_SECONDS
-from .history.past import YEAR_SECONDS as YEAR_SECONDS
-from .history.past import YEARS_READ as YEARS_READ
 from .history.past import History as History
+from .history.past import YEARS_READ as YEARS_READ
+from .history.past import YEAR_SECONDS as YEAR_SECONDS
 from .history.past import present_of as present_of
 from .languages.catalogue import DEFAULT_LANGUAGES as DEFAULT_LANGUAGES
 from .languages.catalogue import LANGUAGES as LANGUAGES
@@ -70,10 +70,9 @@ from .model.arrays import Ints as Ints
 from .model.arrays import inherit as inherit
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
-from .model.blocks import Block as Block
-from .model.blocks import FunctionBlocks as FunctionBlocks
 from .model.facts import Count as Count
 from .model.facts import FileFacts as FileFacts
+from .model.facts import Line as Line
 from .model.facts import Record as Record
 from .model.facts import decode as decode
 from .model.spelling import name_parts as name_parts

@@ -25,6 +25,10 @@ TRAINED = "kdc"
 RANKERS = (*PREDICTORS, TRAINED)
 
 
+class SavedPath(str):
+    """A file that the settings name, and that may not have been made yet."""
+
+
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """The defaults, and the schema of the settings file, where keys have hyphens."""
 
@@ -42,6 +46,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     scheduler: Annotated[str, msgspec.Meta(min_length=1)] | None = None  # never from a file
     cache: bool = True
     compile_commands: str | None = None
+    coverage: tuple[str, ...] = ()  # reports of which lines the tests run
     fixes: str = "commits"  # or "notes", or a file
     fix_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] = 365
     fix_pattern: str | None = None
@@ -59,7 +64,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def files_named(self) -> list[str]:
         database = self.compile_commands
         named = self.train, self.fixes, database, database and f"{database}/compile_commands.json"
-        return [name for name in named if isinstance(name, str)]
+        return [name for name in (*named, *self.coverage) if isinstance(name, str)]
 
     @property
     def rules(self) -> Rules:
@@ -72,7 +77,7 @@ FIX_RULE = ("fix_pattern", "not_fix_pattern")
 
 _CHOICES = {"level": LEVELS, "predictor": RANKERS}
 _FILES = ("faultrank.toml", "pyproject.toml")
-_LISTS = ("language", "include", "exclude", "notes")
+_LISTS = ("language", "include", "exclude", "notes", "coverage")
 
 
 def load_settings(
@@ -125,9 +130,10 @@ def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
     return {}
 
 
-def _files_named(saved: dict[str, Any], folder: Path) -> dict[str, str]:
+def _files_named(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
     """A settings file names other files from its own folder."""
-    return {
+    reports = (SavedPath(folder / os.path.expanduser(one)) for one in saved.get("coverage", ()))
+    return {"coverage": tuple(reports)} | {
         key: str(folder / os.path.expanduser(str(saved[key])))
         for key in ("compile_commands", "train", "fixes")
         if saved.get(key) and saved[key] not in ("commits", "notes")
@@ -161,6 +167,8 @@ def _checked(values: Mapping[str, Any], where: str) -> dict[str, Any]:
             value = os.fspath(value)
         if name in _LISTS and isinstance(value, str):
             value = (value,)
+        if name == "coverage" and isinstance(value, list | tuple):
+            value = [os.fspath(one) if isinstance(one, os.PathLike) else one for one in value]
         if value is None or (name in _LISTS and value in ((), [])):
             continue
         try:

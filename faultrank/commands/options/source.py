@@ -40,6 +40,12 @@ compile_commands_option = click.option(
     metavar="PATH",
     help="Resolve C++ names with libclang, given compile_commands.json or its folder.",
 )
+coverage_option = click.option(
+    "--coverage",
+    metavar="FILE",
+    multiple=True,
+    help="Which lines the tests run: Cobertura XML, LCOV or coverage.py's JSON.",
+)
 level_option = click.option("--level", type=_choice(LEVELS), help="[default: class]")
 
 history_option = _switch_off("history", "Rank by the code alone, not by recent commits too.")
