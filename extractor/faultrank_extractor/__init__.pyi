@@ -29,8 +29,8 @@ from .git.log import messages as messages
 from .git.merges import merged_by as merged_by
 from .git.process import GitError as GitError
 from .git.process import row_path as row_path
-from .git.repository import Repository as Repository
 from .git.repository import UNSHALLOW as UNSHALLOW
+from .git.repository import Repository as Repository
 from .git.tags import Found as Found
 from .git.tags import Release as Release
 from .git.tags import ReleaseChoice as ReleaseChoice
@@ -43,9 +43,9 @@ from .history.future import trace_back as trace_back
 from .history.journal import Journal as Journal
 from .history.journal import oldest_first as oldest_first
 from .history.past import DAY_SECONDS as DAY_SECONDS
-from .history.past import History as History
-from .history.past import YEARS_READ as YEARS_READ
 from .history.past import YEAR_SECONDS as YEAR_SECONDS
+from .history.past import YEARS_READ as YEARS_READ
+from .history.past import History as History
 from .history.past import present_of as present_of
 from .languages.catalogue import DEFAULT_LANGUAGES as DEFAULT_LANGUAGES
 from .languages.catalogue import LANGUAGES as LANGUAGES

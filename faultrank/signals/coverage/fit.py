@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from faultrank_extractor import Count, Flags, Ints, Line, SourceFile
+from faultrank_extractor import Count, Ints, Line, SourceFile
 
 _FEWEST_STRAYS_FOR_A_HABIT = 10
 _MOST_AT_EDGES = 0.1
@@ -41,12 +42,19 @@ def lists_whole_blocks(strays: Iterable[Strays]) -> bool:
     return inside >= _FEWEST_STRAYS_FOR_A_HABIT and at_edges <= _MOST_AT_EDGES * inside
 
 
-def holds_code(lines: Ints, file: SourceFile) -> Flags:
-    return np.asarray(_kinds(file).take(lines, mode="clip") == Line.CODE)
+def statements(lines: Ints, file: SourceFile) -> Ints:
+    """coverage.py's JSON lists a module's or a class's docstring too, though it counts neither."""
+    kind = _kinds(file).take(lines, mode="clip")
+    heads = [0, *(_counts(file)[one.unit, Count.LINE] for one in file.facts.classes)]
+    is_first = np.isin(np.append(0, lines)[:-1], heads)
+    return lines[(kind == Line.CODE) | ((kind == Line.DOCSTRING) & ~is_first)]
+
+
+def _counts(file: SourceFile) -> NDArray[np.int32]:
+    return np.frombuffer(file.facts.counts, np.int32).reshape(-1, len(Count))
 
 
 def _kinds(file: SourceFile) -> Ints:
     """By line number, with one more for all that lies past the end."""
-    last_line = int(np.frombuffer(file.facts.counts, np.int32)[Count.LAST_LINE])
-    kinds = file.facts.lines or bytes([Line.CODE]) * last_line
+    kinds = file.facts.lines or bytes([Line.CODE]) * int(_counts(file)[0, Count.LAST_LINE])
     return np.frombuffer(b"\0" + kinds + b"\0", np.uint8).astype(np.int64)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from faultrank.signals.coverage.fit import holds_code, lists_whole_blocks, strays_of
+from faultrank.signals.coverage.fit import lists_whole_blocks, statements, strays_of
 from faultrank.signals.coverage.formats import read_report
 from faultrank.signals.coverage.lines import Coverage, FileCoverage
 from faultrank.signals.coverage.paths import Tree, readings_of
@@ -46,12 +46,13 @@ def load_coverage(files: Sequence[str | Path], revision: Revision) -> Coverage:
         matched, remarks = _match(str(name), _claims(file, tree), tree, sources, revision.label)
         notes += remarks
         for path, lines in matched:
-            kept = (numbers[holds_code(numbers, sources[path])] for numbers in lines)
-            known[path] = _merged(known.get(path, _NOTHING), FileCoverage(*kept))
+            executable = statements(lines.executable, sources[path])
+            kept = FileCoverage(executable, np.intersect1d(executable, lines.ran))
+            known[path] = _merged(known.get(path, _NOTHING), kept)
     if known:
-        executable, ran = (sum(map(len, column)) for column in zip(*known.values(), strict=True))
+        total, ran = (sum(map(len, column)) for column in zip(*known.values(), strict=True))
         of = f"{len(known):,} of {counted(len(sources), 'file')}"
-        notes.insert(0, f"Coverage is known for {of}: tests run {ran:,} of {executable:,} lines.")
+        notes.insert(0, f"Coverage is known for {of}: tests run {ran:,} of {total:,} lines.")
     return Coverage(project, known, list(map(Notice, notes)))
 
 
