@@ -13,21 +13,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.chance import fix_source, with_later_fixes
 from faultrank.features.backtest.names import split_name
 from faultrank.features.backtest.scores import score
-from faultrank.features.rank.budget import review_order, within_budget
-from faultrank.features.rank.ranking import rank_project
+from faultrank.features.rank.budget import within_budget
 from faultrank.workspace.workspace import Workspace
 
 BUDGETS = (1000, 2000, 5000, 10000)
 
 
 def ranked(checkout: Path, commit: str) -> pd.DataFrame:
-    """What `faultrank rank` gives, and each class's place in the order of `--budget`."""
     with Workspace(checkout, {"level": "class"}, commit) as workspace:
-        ranking = rank_project(workspace.now())
-    columns = ranking.columns(review_order(ranking).tolist())
-    return pd.DataFrame(columns).reset_index(names="review_place")
+        return with_later_fixes(fix_source(workspace), workspace.now(), "class")
 
 
 def labelled_rows(ranking: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
@@ -66,13 +63,24 @@ def budget_scores(rows: pd.DataFrame) -> Iterator[dict[str, object]]:
             }
 
 
+def agreement(rows: pd.DataFrame) -> dict[str, int]:
+    """The classes that the labels mark as fixed, beside those that a back-test does."""
+    theirs, ours = rows.fixes > 0, rows.later_fixes > 0
+    kinds = {
+        "both": theirs & ours,
+        "labels alone": theirs & ~ours,
+        "back-test alone": ours & ~theirs,
+    }
+    return {kind: int(flags.sum()) for kind, flags in kinds.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("checkouts", type=Path)
     arguments = parser.parse_args()
     found = wanted = 0
-    orders, budgets = [], []
+    orders, budgets, agreements = [], [], {}
     for release in pd.read_csv(arguments.data / "manifest.csv").itertuples():
         labels = pd.read_csv(arguments.data / release.file, keep_default_na=False)
         checkout = arguments.checkouts / Path(release.repo).name
@@ -81,6 +89,7 @@ def main() -> None:
         name = {"release": Path(release.file).stem}
         orders += [name | row for row in order_scores(rows)]
         budgets += [name | row for row in budget_scores(rows)]
+        agreements[name["release"]] = agreement(rows)
 
     print(f"{found:,} of {wanted:,} labelled classes have a row ({found / wanted:.2%}).")
     measures = ["precision_at_20", "auc"]
@@ -88,6 +97,7 @@ def main() -> None:
     for results in (orders, budgets):
         by_release = pd.DataFrame(results).groupby(["order", "release"], sort=False).mean()
         tables.append(by_release.groupby("order", sort=False).mean())
+    tables += [pd.DataFrame(agreements).T, pd.DataFrame(agreements).sum(axis=1)]
     for table in tables:
         print("", table.to_string(float_format="%.4f"), sep="\n")
 

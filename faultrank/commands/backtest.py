@@ -47,7 +47,7 @@ from faultrank_extractor import ReleaseChoice
     "--export",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     callback=check_output,
-    help="Write the labelled classes here, for `evaluate` and `rank --train`.",
+    help="Write each row's chance and fixes here, for `evaluate` and `rank --train`.",
 )
 @shared.level_option
 @shared.history_option

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from faultrank.features.backtest.calibration import Band
 from faultrank.features.backtest.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
 from faultrank.output.terminal import align_under_heading, dim, heading, safe
@@ -26,6 +27,14 @@ def backtest_lines(backtest: Backtest) -> Iterator[str]:
         rows = [_score_row(order, mean) for order, mean in backtest.means.items()]
         yield from _table([measures, *rows], text_columns=1)
     yield ""
+    if backtest.bands:
+        titles = ("chance of a fix", rows_are, "fixed", "said", "happened")
+        yield from _table([titles, *map(_band_row, backtest.bands)], text_columns=1)
+    else:
+        yield dim(
+            "No chance to check: it takes a release with one, and 365 days of fixes after it."
+        )
+    yield ""
     yield safe(backtest.verdict)
 
 
@@ -44,3 +53,13 @@ def _release_row(test: ReleaseTest) -> tuple[str, ...]:
 def _score_row(order: str, score: Score) -> tuple[str, ...]:
     hits = (f"{score.hits_in_top_10:.1f}", f"{score.hits_in_top_20:.1f}")
     return (order, *hits, f"{score.auc:.3f}", f"{score.fixes_in_top_tenth:.0%}")
+
+
+def _band_row(band: Band) -> tuple[str, ...]:
+    counts = (f"{band.rows:,}", f"{band.fixed:,}")
+    return (
+        f"{100 * band.low:.0f}-{band.high:.0%}",
+        *counts,
+        f"{band.said:.0%}",
+        f"{band.happened:.0%}",
+    )

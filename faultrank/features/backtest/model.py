@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from faultrank.features.backtest.calibration import Band, bands_of
 from faultrank.features.backtest.scores import DEFAULT, ORDERS, RANDOM, SIZE, Score, mean_score
 from faultrank.wording import counted, plural
 from faultrank.workspace.notices import Notice
@@ -26,7 +27,7 @@ class ReleaseTest:
     commit: str
     until: str  # the day or the release up to which fixes were counted
     table: dict[str, NDArray[Any]] = field(repr=False)
-    """Each class, riskiest first, with its metrics, `rank`, `risk`, `flagged` and later `fixes`."""
+    """Each row, riskiest first, with the columns of `rank`, its later `fixes`, and `full_year`."""
     scores: dict[str, Score]
     """By order; empty if too few classes were fixed, or all of them."""
     level: str
@@ -67,6 +68,12 @@ class Backtest:
             for order in (ORDERS if self.scored else ())
         }
 
+    @cached_property
+    def bands(self) -> list[Band]:
+        """The chances of the releases that have a full year behind them, beside their fixes."""
+        chance, fixes, full_year = map(self._column, ("chance", "fixes", "full_year"))
+        return bands_of(np.where(full_year, chance, np.nan), fixes)
+
     @property
     def is_conclusive(self) -> bool:
         return sum(release.fixed for release in self.scored) >= FEWEST_FIXED_IN_ALL
@@ -96,6 +103,12 @@ class Backtest:
         return pd.DataFrame(self.score_columns())
 
     @property
+    def calibration(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(map(asdict, self.bands), columns=[one.name for one in fields(Band)])
+
+    @property
     def labelled(self) -> "pd.DataFrame":
         import pandas as pd
 
@@ -113,12 +126,14 @@ class Backtest:
         return {name: [row[at] for row in rows] for at, name in enumerate(names)}
 
     def labelled_columns(self) -> dict[str, NDArray[Any]]:
-        """Every release's classes in one table, with `fixes` as the label."""
+        """Every release's rows in one table, with `fixes` as the label."""
         names = np.array([test.release for test in self.releases], dtype=object)
         return {"release": names.repeat([test.classes for test in self.releases])} | {
-            column: np.concatenate([test.table[column] for test in self.releases])
-            for column in self.releases[0].table
+            column: self._column(column) for column in self.releases[0].table
         }
+
+    def _column(self, name: str) -> NDArray[Any]:
+        return np.concatenate([test.table[name] for test in self.releases])
 
     def _why_inconclusive(self) -> str:
         if all(release.fixed == release.classes for release in self.releases):

@@ -21,7 +21,6 @@ from faultrank_extractor import (
     InputError,
     ReleaseChoice,
     explaining_missing_trees,
-    extended,
     refuse_partial_clone,
 )
 
@@ -118,5 +117,7 @@ def _test_release(source: FixSource, window: Window, level: str | None) -> Relea
     fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)
     can_be_scored = FEWEST_FIXED_IN_A_RELEASE <= np.count_nonzero(fixes[rows]) < len(rows)
     scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}
-    table = extended(ranking.columns(rows), {"fixes": fixes[rows]})
+    columns = list(ranking.columns(rows).items())
+    columns.insert([*dict(columns)].index("reasons") + 1, ("fixes", fixes[rows]))
+    table = dict(columns) | {"full_year": np.full(len(rows), int(window.is_full_year))}
     return ReleaseTest(release.tag, release.commit, window.until, table, scores, ranking.level)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from faultrank_extractor import DAY_SECONDS, Release
+from faultrank_extractor import DAY_SECONDS, YEAR_SECONDS, Release
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,11 @@ class Window:
     is_complete: bool  # whether the repository reaches its end
     end_time: int = 0  # of a window of days
     later: Sequence[Release] = ()  # the releases in a window of versions
+
+    @property
+    def is_full_year(self) -> bool:
+        """Only then can a chance of a fix within a year be held against its fixes."""
+        return self.is_complete and self.end_time == self.release.time + YEAR_SECONDS
 
     def holds(self, time: int) -> bool:
         return self.release.time <= time <= self.end_time

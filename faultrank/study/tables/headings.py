@@ -7,7 +7,7 @@ from faultrank_predictor.size import SIZE_NAMES, plain_name
 
 RESULTS = ("rank", "risk", "flagged")
 # What `rank` and `backtest --export` write beside those. In another tool's table they are metrics.
-FINDINGS = ("owncommits", "pastfixes", "authors", "mainshare", "chance", "coverage")
+FINDINGS = ("owncommits", "pastfixes", "authors", "mainshare", "chance", "coverage", "fullyear")
 
 # Numbers that say which row this is, or where or when, and measure nothing.
 _IDENTIFYING = re.compile(
