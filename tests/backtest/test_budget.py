@@ -45,3 +45,11 @@ def test_a_budget_that_nothing_fits(project, cli):
     assert "it takes 5 lines" in cli("rank", project, "--budget", 4).refusal
     with pytest.raises(faultrank.InputError, match="at least 1"):
         faultrank.rank(project.path, budget=0)
+
+
+def test_a_function_that_keeps_being_fixed_comes_before_its_twins(project):
+    for _ in range(3):
+        change(project, [6])
+    ranked = faultrank.rank(project.path, level="function").set_index("name")
+    assert ranked.risk["Part06.step0"] > ranked.risk["Part06.step1"]
+    assert faultrank.rank(project.path, level="function", budget=100).name[0] == "Part06.step0"

@@ -2,6 +2,7 @@ import pytest
 
 from support import python_class
 from support.backtest import change, edit, fixes_of, path_of, release_parts
+from support.languages import java_project
 
 
 def test_only_fixes_within_the_window_count(released):
@@ -71,6 +72,42 @@ def test_a_fix_belongs_to_the_class_whose_code_changed(repo, old, new, fixed):
     assert list(fixes_of(repo)) == fixed
 
 
+@pytest.mark.parametrize(
+    ("level", "fixed"), [("function", {"Outer.run": 1, "free": 1}), ("file", {"m.py": 3})]
+)
+def test_functions_and_files_have_fixes_too(repo, level, fixed):
+    repo.commit({"m.py": PYTHON, "quiet.py": "def quiet():\n    return 1\n"})
+    repo.git("tag", "v1.0")
+    edits = {"a -= 1": "a -= 2", "return 3": "return 4", "size = 2": "size = 3", "larger": "most"}
+    for day, (old, new) in enumerate(edits.items(), 1):
+        repo.commit(edit(repo, "m.py", old, new), "Fix a crash", day=day)
+    assert fixes_of(repo, level=level) == fixed
+
+
+def test_a_language_that_lizard_reads(repo):
+    repo.commit(java_project(6))
+    repo.git("tag", "v1.0")
+    repo.commit(edit(repo, "src/Job3.java", "x > 1", "x >= 1"), "Fix a bound", day=1)
+    repo.commit(edit(repo, "src/Job4.java", "return x;", "return x; // as is"), "Fix a crash")
+    assert fixes_of(repo, language="java") == {"Job3.run": 1}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_comment_in_utf_16_is_no_fix(repo, encoding):
+    def commit(comment, value, message, day):
+        text = "\ufeff" + "".join(
+            f"class {name} {{\r\n  // {words}\r\n  int get() {{ return {number}; }}\r\n}};\r\n"
+            for name, words, number in (("Noted", comment, 1), ("Mended", "plain", value))
+        )
+        repo.commit({"a.h": text.encode(encoding)}, message, day)
+
+    commit("first", 1, "Start", 0)
+    repo.git("tag", "v1.0")
+    commit("größer → 値", 1, "Fix a crash", 1)
+    commit("größer → 値", 2, "Fix another crash", 2)
+    assert fixes_of(repo) == {"Mended": 1}
+
+
 def test_an_out_of_line_method_belongs_to_its_class(repo):
     header = (
         "namespace a { class Queue { int pop(); }; }\nnamespace b { class Queue { int pop(); }; }\n"
@@ -89,6 +126,15 @@ def test_a_class_is_followed_through_a_move_and_a_rename(released):
     released.commit(edit(released, "core/engine.py", "value -= 3", "value += 3"), "Fix a sign")
     released.commit({path_of(8): None, "core/eight.py": python_class("Part08", 8, 8)}, "Fix layout")
     assert fixes_of(released) == {"Part09": 1}
+
+
+def test_a_class_that_moves_twice_keeps_the_fixes_between(released):
+    path = path_of(9)
+    for step, home in enumerate(["core/engine.py", "motor/main.py"]):
+        released.commit({path: None, home: (released.path / path).read_text()}, "Reorganise")
+        released.commit(edit(released, home, f"-= {step}", f"+= {step}"), f"Fix sign {step}")
+        path = home
+    assert fixes_of(released) == {"Part09": 2}
 
 
 def test_a_backport_counts_once_and_not_in_the_release_that_has_it(released):

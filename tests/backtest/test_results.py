@@ -9,7 +9,7 @@ import faultrank
 from faultrank.features.backtest import run
 from faultrank.features.backtest.scores import ORDERS, score
 from faultrank_extractor.model.units import UnitTable
-from support.backtest import change, release_parts
+from support.backtest import change, edit, fixes_of, release_parts
 
 
 @pytest.fixture
@@ -120,9 +120,9 @@ def test_each_release_is_freed_before_the_next_is_read(released, monkeypatch):
     assert alive == alive[:1] * 4
 
 
-def test_c_project_is_told_why_it_has_few_fixes(repo, cli):
-    repo.commit({"a.c": "struct a { int x; };\nstruct b { int y; };\nint f() { return 1; }\n"})
+def test_a_c_project_is_tested_by_its_functions(repo):
+    structs = "struct a { int x; };\nstruct b { int y; };\n"
+    repo.commit({"a.c": structs + "int f() { return 1; }\nint g() { return 2; }\n"})
     repo.git("tag", "v1.0")
-    notes = cli("backtest", repo).err
-    assert "these have no methods" in notes
-    assert "--fixes notes" not in notes
+    repo.commit(edit(repo, "a.c", "return 2", "return 3"), "Fix a crash", day=1)
+    assert fixes_of(repo) == {"g": 1}

@@ -27,7 +27,7 @@ def test_rank_and_explain_need_no_level(java, cli):
 
 def test_classes_are_refused_with_a_remedy(java, cli):
     assert "try --level function" in cli("rank", java, JAVA, "--level=class").refusal
-    assert "only C++ and Python" in cli("backtest", java, JAVA).refusal
+    assert "try --level function" in cli("backtest", java, JAVA, "--level=class").refusal
 
 
 @pytest.mark.parametrize("level", ["function", "file"])

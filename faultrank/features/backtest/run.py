@@ -10,7 +10,7 @@ from faultrank.features.backtest.from_commits import CommitFixes
 from faultrank.features.backtest.model import FEWEST_FIXED_IN_A_RELEASE, Backtest, ReleaseTest
 from faultrank.features.backtest.scores import score_orders
 from faultrank.features.backtest.windows import Window, choose_windows
-from faultrank.features.rank.ranking import TooLittleToRank, rank_project
+from faultrank.features.rank.ranking import rank_project
 from faultrank.wording import counted, listed
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.settings import Settings
@@ -96,8 +96,6 @@ def _test_release(source: FixSource, window: Window, level: str | None) -> Relea
         settings = workspace.settings_at(release.commit, **default_order)
         past = workspace.read(snapshot, release.tag, settings)
         ranking = rank_project(past)
-    except TooLittleToRank as error:
-        return error.cause
     except InputError as error:
         return str(error)
     remarks = [*(problem for problem in past.problems if not problem.lacks_object), *past.remarks]

@@ -7,8 +7,8 @@ from faultrank.wording import counted
 from faultrank_extractor import InputError, Ints
 from faultrank_predictor.arrays import Floats, Indices
 
-# Opening a class costs about as much as this many lines. Without it, the smallest would always win.
-_OVERHEAD_LINES = 200
+# Opening a row costs about as much as this many lines. Without it, the smallest would always win.
+_OVERHEAD_LINES = {"class": 25, "function": 2, "file": 25}
 _NEARLY_SPENT = 0.1
 
 
@@ -18,7 +18,7 @@ def rows_to_review(ranking: Ranking, budget: int) -> list[int]:
 
 def review_order(ranking: Ranking) -> Indices:
     """Rows by the fixes to expect of them for each line that has to be read."""
-    value = _expected_fixes(ranking) / (ranking.table["sloc"] + _OVERHEAD_LINES)
+    value = _expected_fixes(ranking) / (ranking.table["sloc"] + _OVERHEAD_LINES[ranking.level])
     # Rounded, so that the last bits of a platform's `pow` never decide an order.
     order = np.lexsort((ranking.rank, -value.round(12)))
     return order[ranking.shown[order]]

@@ -101,15 +101,6 @@ class Ranking:
         return extended(shown, {"reasons": reasons}) | {n: c[chosen] for n, c in past.items()}
 
 
-class TooLittleToRank(InputError):
-    def __init__(self, project: Project, level: str) -> None:
-        sizes = {one: len(project.table(one)["name"]) for one in (level, "function", "file")}
-        found = counted(sizes[level], level) if sizes[level] else f"no {plural(level)}"
-        self.cause = f"too little to rank: found {found}, and it takes {FEWEST_ROWS}"
-        other = next((one for one, size in sizes.items() if size >= FEWEST_ROWS), None)
-        super().__init__(self.cause + (f"; try --level {other}" if other else ""))
-
-
 def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     """Rank a level: the one given, else that of the settings, else classes if there are enough."""
     project, settings = revision.project, revision.settings
@@ -122,13 +113,15 @@ def rank_project(revision: Revision, level: str | None = None) -> Ranking:
     own = own_history(revision, level)
     history = history if settings.predictor == "consensus" else None
     activity = measure_activity(history, level) if history else None
+    outlook = outlook_of(own) if own else None
     if activity:
-        risk = mean_of_percentiles([prediction.risk, percentiles(activity.score)])
+        # A function is so small a part of its file that the file's commits say little of it.
+        own_work = outlook.work.round(6) if outlook and level == "function" else 0
+        risk = mean_of_percentiles([prediction.risk, percentiles(activity.score + own_work)])
         flagged = top_tenth(percentiles(risk, prediction.risk))
     elif history:
         notes.append("Ranked without history: fewer than two recent commits touch these files.")
     order = np.lexsort((-prediction.risk, -risk))
-    outlook = outlook_of(own) if own else None
     if activity or not history:
         notes += _notes_on_history(revision.history, outlook)
     verdict = (prediction, risk, flagged, order, revision.shown(level), [*map(Notice, notes)])
@@ -172,7 +165,7 @@ def _choose_level(
     is_open = wanted is None and settings.train is None
     level, why = project.default_level() if is_open else (wanted or "class", "")
     if len(project.table(level)["name"]) < FEWEST_ROWS:
-        raise TooLittleToRank(project, level)
+        raise InputError(_why_too_little(project, level))
     if level != "class":
         return level, [why] if why else []
     if not have_classes(file.language for file in project.files):
@@ -181,6 +174,14 @@ def _choose_level(
         others = "see --level function or --level file"
         return level, [f"{outside:.0%} of the code lies outside classes: {others}."]
     return level, []
+
+
+def _why_too_little(project: Project, level: str) -> str:
+    sizes = {one: len(project.table(one)["name"]) for one in (level, "function", "file")}
+    found = counted(sizes[level], level) if sizes[level] else f"no {plural(level)}"
+    other = next((one for one, size in sizes.items() if size >= FEWEST_ROWS), None)
+    remedy = f"; try --level {other}" if other else ""
+    return f"too little to rank: found {found}, and it takes {FEWEST_ROWS}{remedy}"
 
 
 def _notes_on_history(history: History | None, outlook: Outlook | None) -> list[str]:
