@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ import click
 
 import faultrank
 from benchmarks.cost import FAULTRANK, Cost, run
+from faultrank.features.check.checking import Gate
+from faultrank.workspace.workspace import Workspace
 
 _FILES_PER_COMMIT = 3
 # New branches in each file, and the exit code that they must give.
@@ -70,7 +73,22 @@ def measure(checkout: Path, scratch: Path, rounds: int) -> dict[str, list[Cost]]
                 timings["cold cache"].append(time_check(code))
             timings[f"{kind}, run again"].append(time_check(code))
             git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", kind)
+    for kind, (branches, _) in _COMMITS.items():
+        timings[f"{kind}, unsaved buffer"] = keystrokes(clone, next(files), branches, rounds)
     return timings
+
+
+def keystrokes(clone: Path, beside: Any, branches: int, rounds: int) -> list[Cost]:
+    """As an editor asks: one gate, and an unsaved buffer that differs each time."""
+    add_function(clone, beside, branches)
+    saved, costs = (clone / beside.path).read_bytes(), []
+    with Workspace(clone, shows_progress=False) as workspace:
+        gate = Gate(workspace)
+        for count in range(rounds + 1):
+            wall, cpu = time.perf_counter(), sum(os.times()[:4])
+            gate.working_tree(edits={beside.path: saved + b"\n" * count}, only=[beside.path])
+            costs.append(Cost(time.perf_counter() - wall, sum(os.times()[:4]) - cpu, 0))
+    return costs[1:]
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from faultrank.features.check import proposal
 from faultrank.features.check.breaches import Breach, breaches
@@ -10,7 +10,7 @@ from faultrank.features.check.census import Census
 from faultrank.features.check.limits import FEWEST_FUNCTIONS, learn_limits
 from faultrank.features.check.packages import by_package
 from faultrank.features.check.proposal import Proposal
-from faultrank.features.check.trees import Trees
+from faultrank.features.check.trees import Groundwork, Trees
 from faultrank.wording import counted, listed
 from faultrank.workspace.notices import Notice, unread
 from faultrank.workspace.workspace import Workspace
@@ -30,6 +30,8 @@ from faultrank_extractor import (
     unfetched_blobs,
 )
 
+_ATTRIBUTES = ".gitattributes"
+_NO_SOURCE = "no product source file that faultrank reads was added or edited"
 _NO_COMMIT = "there is no commit yet to learn limits from"
 
 
@@ -75,6 +77,7 @@ class Gate:
         self._working_tree = WorkingTree(self._repository)
         self._census = Census(workspace)
         self._snapshot = lru_cache(maxsize=3)(self._take_snapshot)
+        self._last: tuple[object, Groundwork] | None = None  # after what it is true of
 
     def next_commit(self) -> Verdict:
         """What is staged. If nothing is, and no hook is asking, the working tree."""
@@ -122,7 +125,10 @@ class Gate:
             return Verdict(notes=[_NO_COMMIT])
         entries = self._snapshot(head).entries
         diff = Diff(head, entries, entries)
-        return self._judge(Proposal(diff, lambda commit: diff), "no file is committed yet")
+        verdict = self._judge(Proposal(diff, lambda commit: diff), _NO_SOURCE)
+        if verdict.notes == [_NO_SOURCE]:
+            verdict.notes = ["no committed file is product source that faultrank reads"]
+        return verdict
 
     def _take_snapshot(self, commit: str) -> Snapshot:
         with explaining_missing_trees(self._repository, commit):
@@ -152,7 +158,7 @@ class Gate:
             passed_over = counted(count, "other-language file")
             verdict.notes.append(f"passed over {passed_over}: see --language")
         if not (verdict.files or verdict.problems or verdict.notes):
-            verdict.notes.append("no product source file was added or edited")
+            verdict.notes.append(_NO_SOURCE)
         verdict.notes = list(dict.fromkeys(verdict.notes))
         verdict.findings.sort(key=lambda breach: (breach.path, breach.line, breach.level))
         return verdict
@@ -167,16 +173,21 @@ class Gate:
         base, rules = self._snapshot(change.diff.commit), package.settings.rules
         entries = [*base.entries, *change.diff.added]
         snapshot = Snapshot(package.location, entries, base.commit, edits=change.edits)
-        selection = select(snapshot, rules, set(judged.values()))
-        languages = {selection.languages[e] for e in judged if e in selection.languages}
-        unfetched = unfetched_blobs(self._repository, change.commits) if languages else set()
-        for language in sorted(languages):
-            yield Trees(language, change.diff, snapshot, selection, rules, self._census, unfetched)
+        needed = set(judged.values())
+        task = change.diff, change.commits, package.location, rules, needed
+        has_new_attributes = any(path.endswith(_ATTRIBUTES) for path, _ in change.diff.added)
+        if not self._last or self._last[0] != task or has_new_attributes:
+            unfetched = unfetched_blobs(self._repository, change.commits)
+            self._last = task, Groundwork(select(snapshot, rules, needed), unfetched)
+        groundwork = self._last[1]
+        for language in sorted({judged[e] for e in judged if e in groundwork.selection.languages}):
+            yield Trees(language, change.diff, snapshot, groundwork, rules, self._census)
 
 
+@cache
 def _bears_on_verdict(path: str) -> bool:
     may_be_script = "." not in path.rpartition("/")[2]
-    return may_be_script or bool(language_of(path)) or path.endswith(".gitattributes")
+    return may_be_script or bool(language_of(path)) or path.endswith(_ATTRIBUTES)
 
 
 def _hold_to_limits(

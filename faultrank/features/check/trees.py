@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from faultrank.features.check.census import Census, Tally
@@ -26,28 +26,37 @@ from faultrank_extractor import (
 )
 
 
+@dataclass
+class Groundwork:
+    """What stays true from one keystroke to the next, while the same files are being edited."""
+
+    selection: Selection
+    unfetched_blobs: set[str]
+    facts: dict[Entry, FileFacts] = field(default_factory=dict)  # of stored files, as are these
+    projects: dict[frozenset[Entry], Project] = field(default_factory=dict)
+
+
 class Trees:
-    """`snapshot` and `selection` hold the entries of both sides."""
+    """The snapshot and the selection hold the entries of both sides."""
 
     def __init__(
         self,
         language: str,
         diff: Diff,
         snapshot: Snapshot,
-        selection: Selection,
+        groundwork: Groundwork,
         rules: Rules,
         census: Census,
-        unfetched_blobs: set[str],
     ) -> None:
         self.language, self.diff, self.snapshot = language, diff, snapshot
         self.scale = scale_of(language)
         self.problems: set[Problem] = set()  # of changed files, which are therefore not judged
         self._reader = census.reader
-        self._facts: dict[Entry, FileFacts] = {}
-        # Another clone may have put these in the cache, but a verdict must not depend on that.
-        self._unfetched_blobs = unfetched_blobs
+        self._groundwork, selection = groundwork, groundwork.selection
+        self._facts = groundwork.facts.copy()
         entries = [entry for entry, its in selection.languages.items() if its == language]
-        present = [entry for entry in entries if entry.blob_id not in unfetched_blobs]
+        # Another clone may have put the rest in the cache, but a verdict must not depend on that.
+        present = [entry for entry in entries if entry.blob_id not in groundwork.unfetched_blobs]
         self.unfetched = len(entries) - len(present)
         tallies = {
             entry: tally
@@ -150,16 +159,23 @@ class Trees:
 
     def _read(self, entries: Collection[Entry]) -> None:
         for entry in entries:
-            if entry.blob_id in self._unfetched_blobs:
+            if entry.blob_id in self._groundwork.unfetched_blobs:
                 self._facts[entry] = FileFacts(problem=MISSING.reason, cause=MISSING.cause)
         unread = {entry: self.language for entry in entries if entry not in self._facts}
-        self._facts |= self._reader.read(self.snapshot, unread)
+        read = self._reader.read(self.snapshot, unread)
+        self._facts |= read
+        self._groundwork.facts |= {entry: facts for entry, facts in read.items() if entry.blob_id}
 
     def _link(self, entries: Collection[Entry]) -> Project:
+        if (key := frozenset(entries)) in self._groundwork.projects:
+            return self._groundwork.projects[key]
         self._read(entries)
         files = [SourceFile(row_path(e.path), self.language, self._facts[e]) for e in entries]
         snapshot = replace(self.snapshot, entries=list(entries))
-        return Project(files, snapshot.location.root.name, snapshot)
+        project = Project(files, snapshot.location.root.name, snapshot)
+        if all(entry.blob_id for entry in entries):
+            self._groundwork.projects[key] = project
+        return project
 
 
 def _without(census: dict[Entry, Tally], entries: set[Entry]) -> dict[Entry, Tally]:
