@@ -40,7 +40,12 @@ def install(workspace: Workspace) -> list[str]:
     except OSError as error:
         raise InputError(f"cannot use {error.filename}: {error.strerror}") from error
     if missing:
-        return [done, "Still needed, for every commit to be checked:", *(f"  {m}" for m in missing), *blind_spots]
+        return [
+            done,
+            "Still needed, for every commit to be checked:",
+            *(f"  {m}" for m in missing),
+            *blind_spots,
+        ]
     return [done, *(blind_spots or ["Each commit now runs `faultrank check`."])]
 
 
