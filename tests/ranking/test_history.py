@@ -78,12 +78,12 @@ def test_later_commits_cannot_change_a_revisions_ranking(project, cli):
 def test_git_settings_do_not_change_the_history(project, cli):
     project.git("mv", "app/part05.py", "app/moved.py")
     edit(project, "app/moved.py", 1, "Größe")
-    before = cli("explain", "Part05", project, "--no-cache")
+    before = cli("explain", "Part05", project, "--no-cache", "--details")
     settings = {"log.showRoot": "false", "diff.renames": "copies", "color.ui": "always"}
     for key, value in (settings | {"i18n.logOutputEncoding": "latin1"}).items():
         project.git("config", key, value)
     assert "Größe" in before.out
-    assert cli("explain", "Part05", project, "--no-cache") == before
+    assert cli("explain", "Part05", project, "--no-cache", "--details") == before
 
 
 def test_ranking_without_history_says_why(project, tmp_path, cli):
