@@ -59,6 +59,7 @@ from .languages.clang.facts import ENGINE as ENGINE
 from .languages.clang.library import PACKAGES as PACKAGES
 from .languages.linker import nearest_by_path as nearest_by_path
 from .matching.lineage import Lineages as Lineages
+from .metrics.registry import LAST_COLUMNS as LAST_COLUMNS
 from .metrics.registry import LEVELS as LEVELS
 from .metrics.registry import METRICS as METRICS
 from .metrics.registry import PREDICTOR_COLUMNS as PREDICTOR_COLUMNS
@@ -82,6 +83,10 @@ from .model.vocabulary import ROLE_BITS as ROLE_BITS
 from .project.assembly import Extraction as Extraction
 from .project.assembly import Problem as Problem
 from .project.assembly import extract as extract
+from .project.difficulty import HARD_ABOVE as HARD_ABOVE
+from .project.difficulty import Difficulties as Difficulties
+from .project.difficulty import Difficulty as Difficulty
+from .project.difficulty import difficulties_of as difficulties_of
 from .project.levels import Table as Table
 from .project.levels import extended as extended
 from .project.rows import FEWEST_ROWS as FEWEST_ROWS

@@ -137,7 +137,7 @@ def diff(old: str, new: str | None = None, path: Paths = ".", **options: Any) ->
         result = difference.diff(workspace, old, new)
     columns = result.comparison.limited(options.get("top")).columns()
     frame = as_frame(columns, result.notices + workspace.outages)
-    figures = frame.loc[:, "old_rank":].columns
+    figures = frame.loc[:, "old_rank":].columns.drop("why")
     return frame.astype(dict.fromkeys(figures, "Int64"))  # whole numbers, though some are missing
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.features.rank.ranking import predict_risk
+from faultrank.signals.difficulty import judge
 from faultrank.workspace.lookup import NoSuchRowError, find_row
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.settings import Settings
@@ -17,6 +18,7 @@ from faultrank_extractor import (
     COMPLEX_ABOVE,
     FEWEST_ROWS,
     REASON_COLUMNS,
+    Difficulties,
     Flags,
     InputError,
     Ints,
@@ -29,6 +31,7 @@ from faultrank_extractor import (
 from faultrank_predictor.arrays import Floats, Indices
 
 PERCENTILE = 90
+_LEAST_CHANGE_OF_SHARE = 0.02
 TOTAL_LABELS = {
     "files": "files",
     "classes": "classes",
@@ -54,6 +57,8 @@ class _Point:
     shown: Flags
     values: dict[str, NDArray[np.int32]]
     figures: dict[str, float]
+    difficulties: Difficulties
+    doubtful: Flags
 
 
 class Trend:
@@ -92,8 +97,27 @@ class Trend:
                 _, path, name = max(name for name in self._names[lineage] if name.since <= at)
                 values = {column: int(values[row]) for column, values in point.values.items()}
                 place = {"release": self.labels[at], "path": path, "line": values.pop("line")}
-                rows.append({**place, "name": name, **values, "of": len(point.numbers)})
+                change, why = self.verdict(lineage, max(at - 1, 0), at)
+                rows.append(
+                    {
+                        **place,
+                        "name": name,
+                        **values,
+                        "of": len(point.numbers),
+                        "change": change,
+                        "why": why,
+                    }
+                )
         return _table(rows)
+
+    def verdict(self, lineage: int, since: int, until: int) -> tuple[str, str]:
+        """`worse` or `improved` between two releases, as in `diff`, and why; or blanks."""
+        sides = []
+        for point in (self._points[since], self._points[until]):
+            rows = np.flatnonzero((point.numbers == lineage) & ~point.doubtful)
+            sides += [point.difficulties.of(row) for row in rows.tolist()]
+        judged = judge(sides[0], sides[1], self.level != "function") if len(sides) == 2 else None
+        return ("worse" if judged.growth > 0 else "improved", judged.why) if judged else ("", "")
 
     def find(self, query: str) -> int:
         """The lineage that has the name in the last release or, failing that, had it earlier."""
@@ -139,11 +163,14 @@ class Trend:
             **{f"p{PERCENTILE}_{c}": _percentile(table[c][shown]) for c in self.main_columns},
             "appeared": len(here) - kept,
             "gone": len(before) - kept,
+            "hard_share": measurement.hard_share,
         }
         table = table | {"rank": self._rank_by_metrics(table)}
         values = {column: table[column].astype(np.int32) for column in ("line", *self.columns)}
         self.labels.append(label)
-        self._points.append(_Point(numbers, shown, values, figures))
+        self._points.append(
+            _Point(numbers, shown, values, figures, measurement.difficulties, measurement.doubtful)
+        )
         return numbers
 
     def _rank_by_metrics(self, table: Table) -> Indices:
@@ -159,6 +186,7 @@ class Followed:
     trend: Trend
     name: str | None  # of the row that the figures are about; None for the project
     figures: Table  # a row for each release
+    verdict: str  # over all of them, as a sentence
     notices: list[Notice]
 
 
@@ -175,10 +203,31 @@ def trend(workspace: Workspace, choice: ReleaseChoice, name: str | None) -> Foll
     if not (settings.level or settings.train is not None) and series.default_level != series.level:
         with suppress(NoSuchRowError):
             if name is not None:
-                return Followed(series, name, series.row_figures(series.find(name)), survey.notices)
+                return _followed(series, name, survey.notices)
         series, survey = follow(series.default_level)
-    figures = series.project_figures() if name is None else series.row_figures(series.find(name))
-    return Followed(series, name, figures, survey.notices)
+    return _followed(series, name, survey.notices)
+
+
+def _followed(series: Trend, name: str | None, notices: list[Notice]) -> Followed:
+    if name is None:
+        figures = series.project_figures()
+        return Followed(
+            series, name, figures, direction_of(*figures["hard_share"][[0, -1]]), notices
+        )
+    figures = series.row_figures(lineage := series.find(name))
+    change, why = series.verdict(lineage, *map(series.labels.index, figures["release"][[0, -1]]))
+    words = {"worse": f"It got worse: {why}.", "improved": f"It improved: {why}."}
+    return Followed(
+        series, name, figures, words.get(change, "It got neither better nor worse."), notices
+    )
+
+
+def direction_of(was: float, now: float) -> str:
+    """A project's verdict, by the share of its code that is hard to follow. Growth moves none."""
+    code = "of the code in functions is in long or tangled ones"
+    if abs(now - was) < _LEAST_CHANGE_OF_SHARE:
+        return f"Neither better nor worse: {now:.0%} {code}."
+    return f"{'Worse' if now > was else 'Better'}: {now:.0%} {code}, against {was:.0%} at first."
 
 
 def _percentile(values: Ints) -> int:

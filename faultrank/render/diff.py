@@ -15,6 +15,7 @@ _TITLES = {
     Verdict.APPEARED: "appeared",
     Verdict.GONE: "went",
     Verdict.MOVED: "only moved or renamed",
+    Verdict.LEFT_OUT: "moved into what is left out",
 }
 _CELLS = LINE_WIDTH - 4
 
@@ -72,14 +73,15 @@ def _figures(comparison: Comparison, change: Shift) -> str:
     ranking, row = comparison.place(change)
     if change.verdict is Verdict.MOVED:
         return ""
+    if change.verdict is Verdict.LEFT_OUT:
+        return change.why
     if change.old_row is None or change.new_row is None:
         columns = (REASON_COLUMNS[ranking.level][0], "sloc")
         parts = [f"rank {ranking.rank[row]:,}"]
         parts += [f"{METRICS[name].label} {ranking.table[name][row]:,}" for name in columns]
     else:
         was, now = comparison.old.rank[change.old_row], ranking.rank[row]
-        parts = [f"rank {was:,} → {now:,}" if was != now else f"rank {now:,}"]
-        parts += [f"{METRICS[n].label} {a:,} → {b:,}" for n, (a, b) in change.moved_metrics.items()]
-    while len("; ".join(parts)) > _CELLS:
+        parts = [change.why, f"rank {was:,} → {now:,}" if was != now else f"rank {now:,}"]
+    while parts[1:] and len("; ".join(parts)) > _CELLS:
         parts.pop()
     return "; ".join(parts)

@@ -18,11 +18,12 @@ _RELEASES_IN_FULL = 12
 
 def trend_lines(followed: Followed) -> Iterator[str]:
     draw = _project_lines if followed.name is None else _row_lines
-    return draw(followed.trend, followed.figures)
+    return draw(followed.trend, followed.figures, followed.verdict)
 
 
-def _project_lines(trend: Trend, figures: Table) -> Iterator[str]:
+def _project_lines(trend: Trend, figures: Table, verdict: str) -> Iterator[str]:
     yield heading(_span(figures))
+    yield verdict
     typical = {
         f"p{PERCENTILE}_{name}": f"{trend.level} {METRICS[name].label}, p{PERCENTILE}"
         for name in trend.main_columns
@@ -36,11 +37,12 @@ def _project_lines(trend: Trend, figures: Table) -> Iterator[str]:
     )
 
 
-def _row_lines(trend: Trend, figures: Table) -> Iterator[str]:
+def _row_lines(trend: Trend, figures: Table, verdict: str) -> Iterator[str]:
     name, path = figures["name"][-1], figures["path"][-1]
     place = "" if trend.level == "file" else "  " + dim(f"{path}:{figures['line'][-1]}")
     yield heading(name) + place
     yield safe(_span(figures))
+    yield safe(verdict)
     yield from map(safe, _events(trend, figures))
     labels = {column: METRICS[column].label for column in trend.columns if column != "rank"}
     yield from _sparklines(figures, labels)

@@ -1,6 +1,6 @@
 """The one place where a project is opened. Every feature starts from here."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -208,6 +208,14 @@ class Workspace:
             journal=journal,
             remarks=remarks,
         )
+
+    def read_aside(self, revision: Revision, paths: Container[str]) -> Project:
+        """Some of the files that a revision leaves out, as a project of their own."""
+        entries = [e for e in revision.snapshot.entries if extractor.row_path(e.path) in paths]
+        rules = Rules(revision.settings.language, default_excludes=False)
+        return extractor.extract(
+            replace(revision.snapshot, entries=entries), rules, self.reader
+        ).project
 
     def journal(self, project: Project | None, settings: Settings) -> Journal:
         """It follows the project's files, and source that is gone: code may have come from it."""

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import faultrank
 from support import python_class
 
@@ -12,7 +14,7 @@ def verdicts(outcome):
 
 def test_each_kind_of_change(cli, released):
     edits = {
-        "app/part05.py": python_class("Part05", 5, 6),
+        "app/part05.py": python_class("Part05", 5, 12),
         "app/part06.py": python_class("Part06", 6, 1),
     }
     released.write(edits)
@@ -26,7 +28,7 @@ def test_each_kind_of_change(cli, released):
         ("moved", "Book"),
     ]
     _, worse, _, appeared, gone, moved = outcome.rows
-    assert (worse["old_wmc"], worse["wmc"]) == ("30", "35")
+    assert (worse["old_wmc"], worse["wmc"]) == ("30", "65")
     assert (appeared["old_rank"], gone["rank"], gone["old_wmc"]) == ("", "", "6")
     assert (moved["old_name"], moved["old_path"]) == ("Ledger", "app/ledger.py")
 
@@ -49,7 +51,7 @@ def test_the_text_names_the_metrics_that_moved(cli, released, monkeypatch):
     monkeypatch.chdir(released.path)
     text = cli("diff", "v1.9..v2.0").out
     assert "1 became risky, 1 appeared, 1 went, 1 only moved or renamed" in text
-    assert "complexity 2 → 420" in text
+    assert "step0: cognitive complexity 1 → 20" in text
     assert "was Ledger in app/ledger.py" in text
     assert cli("diff", "v1.9", "v2.0").out == text
 
@@ -64,7 +66,7 @@ def test_a_branch_wins_over_a_folder_of_its_name(cli, released, monkeypatch):
 def test_an_old_revision_with_too_few_classes_to_rank(cli, repo):
     repo.commit({"main.py": "print(1)\n"})
     repo.commit({"a.py": python_class("First")})
-    repo.commit({"a.py": python_class("First", 2), "b.py": "class Second:\n    pass\n"})
+    repo.commit({"a.py": python_class("First", 2, 20), "b.py": "class Second:\n    pass\n"})
     assert set(verdicts(cli("diff", "HEAD~2", repo, *CSV)).values()) == {"appeared"}
     assert verdicts(cli("diff", "HEAD~", repo, *CSV)) == {
         "First": "became_risky",
@@ -81,7 +83,7 @@ def test_the_api_gives_numbers_with_gaps(released):
 
 def test_three_dots_show_only_what_the_branch_did(cli, released):
     released.git("checkout", "--quiet", "-b", "topic", "v1.10")
-    released.commit({"app/part05.py": python_class("Part05", 5, 6)})
+    released.commit({"app/part05.py": python_class("Part05", 5, 12)})
     assert verdicts(cli("diff", "main...topic", released, *CSV)) == {"Part05": "worse"}
     assert faultrank.diff("main...", path=released.path).name.tolist() == ["Part05"]
     assert verdicts(cli("diff", "main..topic", released, *CSV))["Late"] == "gone"
@@ -89,3 +91,63 @@ def test_three_dots_show_only_what_the_branch_did(cli, released):
     released.git("checkout", "--quiet", "--orphan", "apart")
     released.commit()
     assert "no commit in common" in cli("diff", "main...apart", released).refusal
+
+
+def method(name, branches=0, statements=0):
+    lines = [f"if x == {n}: x += {name}_{n}" for n in range(branches)] + ["x += 1"] * statements
+    return "".join(f"        {line}\n" for line in lines).join(
+        [f"    def {name}(x):\n", "        return x\n"]
+    )
+
+
+WORST = method("worst", 40)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "change", "why"),
+    [
+        (
+            method("run", 36),
+            method("run") + method("a", 18) + method("b", 18),
+            "improved",
+            "run: cognitive complexity 36 → 0",
+        ),
+        (
+            method("run", 0, 300),
+            method("run", 0, 99) + method("a", 0, 100) + method("b", 0, 100),
+            "improved",
+            "run: 301 → 100 statements",
+        ),
+        (method("run", 8), method("run", 30), "worse", "run: cognitive complexity 8 → 30"),
+        ("", method("run", 25), "worse", "run is new: cognitive complexity 25"),
+        ("", "".join(method(f"new{n}", 3, 5) for n in range(20)), None, None),
+        (method("run", 20), method("run", 22), None, None),
+        (method("run", 30), method("renamed", 29), None, None),
+        (method("close"), "", None, None),
+    ],
+)
+def test_better_and_worse_go_by_single_functions(cli, project, before, after, change, why):
+    for tag, methods in (("v1.0", before), ("v2.0", after)):
+        project.commit({"app/big.py": "class Big:\n" + WORST + methods})
+        project.git("tag", tag)
+    rows = cli("diff", "v1.0", "v2.0", project, "--no-history", *CSV).rows
+    found = [(row["change"].replace("became_risky", "worse"), row["why"]) for row in rows]
+    assert found == [(change, why)] * bool(change)
+    last = cli("trend", "Big", project, *CSV).rows[-1]
+    assert (last["change"], last["why"]) == (change or "", why or "")
+
+
+def test_a_class_in_a_partly_read_file_gets_no_verdict(cli, project):
+    project.commit({"app/big.py": "class Big:\n" + WORST})
+    project.write({"app/big.py": "class Big:\n" + method("worst") + "    x = (\n" + WORST})
+    outcome = cli("diff", "HEAD", project, *CSV)
+    assert (outcome.rows, "partly read" in outcome.err) == ([], True)
+
+
+def test_code_that_moves_into_a_left_out_folder_is_said_to(cli, project):
+    project.write({"app/part07.py": None, "examples/seven.py": python_class("Part07", 7, 7)})
+    (row,) = cli("diff", "HEAD", project, *CSV).rows
+    assert (row["change"], row["why"]) == (
+        "left_out",
+        "now in examples/seven.py, which is left out (example)",
+    )

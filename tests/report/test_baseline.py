@@ -35,7 +35,7 @@ def test_since_needs_git(cli, tmp_path):
 
 def test_old_commits_that_were_merged_today_are_news(project, report):
     project.git("switch", "--quiet", "--create", "topic")
-    project.commit({"app/part02.py": python_class("Part02", 5, 5)}, day=1)
+    project.commit({"app/part02.py": python_class("Part02", 5, 15)}, day=1)
     project.git("switch", "--quiet", "main")
     project.day = 9
     project.git("merge", "--quiet", "--no-ff", "--no-edit", "topic")

@@ -56,7 +56,7 @@ def test_changes_trends_and_totals(released, report):
     complexity = dict(
         zip(made["tables"]["class"]["columns"]["name"], made["trends"]["rows"]["wmc"], strict=True)
     )
-    assert (complexity["Part11"], complexity["Fresh"]) == ([132, 143, 182], [None, None, 0])
+    assert (complexity["Part11"], complexity["Fresh"]) == ([132, 143, 247], [None, None, 0])
     assert (made["totals"]["classes"], made["left_out"]) == (13, {"test": 1})
     assert report(released, "--last", 1)["trends"]["labels"] == ["v1.1", "now"]
 
@@ -154,7 +154,7 @@ def test_first_steps(released, report):
         return [(s["action"], s["entry"]["name"]) for s in report(released)["first_steps"]]
 
     assert steps() == [("Test", "Part11")]
-    released.commit({"app/part12.py": python_class("Part12", 13, 13)})
+    released.commit({"app/part12.py": python_class("Part12", 13, 18)})
     (_, riskiest), review = steps()
     assert review == ("Review", "Part12" if riskiest == "Part11" else "Part11")
 

@@ -31,9 +31,9 @@ def release_twice(repo):
     repo.git("tag", "v1.0")
     repo.commit({"app/part11.py": python_class("Part11", 11, 12)}, day=10)
     repo.git("tag", "v1.1")
-    repo.commit({"app/part11.py": python_class("Part11", 13, 13)}, "Grow Part11", day=20)
+    repo.commit({"app/part11.py": python_class("Part11", 13, 18)}, "Grow Part11", day=20)
     changed = {
-        "app/part10.py": python_class("Part10", 10, 8),
+        "app/part10.py": python_class("Part10", 10, 6),
         "app/part01.py": None,
         "lib/fresh.py": "class Fresh:\n    size = 1\n",
         "tests/test_app.py": "",

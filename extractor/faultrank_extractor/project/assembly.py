@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from faultrank_extractor.git.process import row_path
+from faultrank_extractor.model.arrays import Flags
 from faultrank_extractor.model.facts import Cause, FileFacts
 from faultrank_extractor.model.units import SourceFile
 from faultrank_extractor.project.rows import Project
@@ -41,6 +42,11 @@ class Extraction:
     @property
     def left_out(self) -> Counter[Kind]:
         return Counter({kind: len(paths) for kind, paths in self.omitted.items()})
+
+    def doubtful(self, level: str) -> Flags:
+        """The rows that lie in a file which was only partly read."""
+        paths = {problem.path for problem in self.problems if problem.is_partly_read}
+        return self.project.rows_in(paths.__contains__, level)
 
 
 def extract(snapshot: Snapshot, rules: Rules, reader: Reader) -> Extraction:

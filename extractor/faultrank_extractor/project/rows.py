@@ -1,6 +1,6 @@
 """A project as its users see it: a table for each level, and where each row is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +70,12 @@ class Project(LinkedProject):
         return [content if isinstance(content, bytes) else b"" for content in contents]
 
     def rows_under(self, location: Location, level: str) -> Flags:
-        """The rows of which any part is written in what the location shows."""
+        return self.rows_in(location.shows, level)
+
+    def rows_in(self, is_wanted: Callable[[str], bool], level: str) -> Flags:
+        """The rows of which any part is written in a wanted path."""
         spans = self.spans(level)
-        files = np.array([location.shows(file.path) for file in self.files], dtype=np.bool_)
+        files = np.array([is_wanted(file.path) for file in self.files], dtype=np.bool_)
         return np.bincount(spans.row, files[spans.file]) > 0
 
     def public_parameters(self, function_row: int) -> str:

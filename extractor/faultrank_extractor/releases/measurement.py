@@ -12,6 +12,7 @@ from faultrank_extractor.languages.catalogue import have_classes
 from faultrank_extractor.matching.identity import Identities, identify
 from faultrank_extractor.model.facts import Count, decode
 from faultrank_extractor.project.assembly import Extraction, Problem, assemble
+from faultrank_extractor.project.difficulty import Difficulties, difficulties_of, hard_share
 from faultrank_extractor.project.levels import Table
 from faultrank_extractor.project.rows import Project
 from faultrank_extractor.sources.conventions import Kind
@@ -27,6 +28,9 @@ class Measurement(msgspec.Struct, frozen=True):
     identities: Identities
     shown: NDArray[np.bool_]  # the rows under the location's scopes
     totals: dict[str, int | float]  # of the files there, whatever the table's level
+    hard_share: float  # of the code in their functions
+    difficulties: Difficulties
+    doubtful: NDArray[np.bool_]  # the rows that lie in a file which was only partly read
     default_level: str
     left_out: dict[Kind, int]
     problems: list[Problem]
@@ -49,6 +53,9 @@ def summarise(extraction: Extraction, location: Location, level: str) -> Measure
         identify(project, level),
         project.rows_under(location, level),
         totals(project, location),
+        hard_share(project, project.rows_under(location, "function")),
+        difficulties_of(project, level),
+        extraction.doubtful(level),
         project.default_level()[0] if level == "class" else level,
         extraction.left_out,
         extraction.problems,

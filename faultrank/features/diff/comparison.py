@@ -3,24 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from posixpath import basename
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.features.rank.ranking import Ranking, rank_however_few
-from faultrank.workspace.workspace import Span
-from faultrank_extractor import REASON_COLUMNS, complete
-
-# Their summed change says whether a row got worse. None of them moves with layout or comments.
-_COMPLEXITIES = {
-    "class": ("wmc", "max_cc"),
-    "function": ("cc", "max_nesting"),
-    "file": ("cc", "max_cc"),
-}
-# Where complexity is level, size decides, if it moved by both of these.
-_LEAST_STATEMENTS = 10
-_LEAST_SHARE_OF_STATEMENTS = 0.2
+from faultrank.signals.difficulty import judge
+from faultrank.workspace.workspace import Span, Workspace
+from faultrank_extractor import LAST_COLUMNS, REASON_COLUMNS, complete, difficulties_of
 
 
 class Verdict(StrEnum):
@@ -30,6 +22,7 @@ class Verdict(StrEnum):
     APPEARED = "appeared"
     GONE = "gone"
     MOVED = "moved"  # or renamed, and neither better nor worse
+    LEFT_OUT = "left_out"  # moved into a folder that is not read
 
 
 @dataclass(frozen=True)
@@ -38,6 +31,7 @@ class Shift:
     old_row: int | None  # in the old ranking's table
     new_row: int | None
     moved_metrics: dict[str, tuple[int, int]]  # before and after
+    why: str = ""  # what made it better or worse, or where it went
 
 
 @dataclass(frozen=True)
@@ -82,65 +76,82 @@ class Comparison:
         for name in new:
             columns[f"old_{name}"] = _pick(old[name], old_rows)
             columns[name] = _pick(new[name], new_rows)
-        return columns
+        return columns | {"why": np.array([change.why for change in self.changes], dtype=object)}
 
 
-def compare_rankings(span: Span, new: Ranking) -> Comparison:
-    """`new` ranks the span's newer end. Rows in files that were not read neither appear nor go."""
-    old, pairs = rank_however_few(span.old, new.level), span.delta.pairs(new.level)
-    unread = {p.path for p in span.old.problems + span.new.problems if not p.is_partly_read}
+def compare_rankings(workspace: Workspace, span: Span, new: Ranking) -> Comparison:
+    """`new` ranks the span's newer end. Rows in files that were not read whole get no verdict."""
+    level = new.level
+    old, pairs = rank_however_few(span.old, level), span.delta.pairs(level)
+    unread = {problem.path for problem in span.old.problems + span.new.problems}
+    old_sure, new_sure = (~side.project.rows_in(unread.__contains__, level) for side in (old, new))
     judge = _Judge(old, new)
     weighted: list[tuple[float, Shift]] = []
-    for new_row in np.flatnonzero(pairs.is_edited | pairs.is_moved).tolist():
-        if (old_row := int(pairs.old_row[new_row])) >= 0:
-            if new.shown[new_row] or old.shown[old_row]:
-                weighted += judge.changes(old_row, new_row, bool(pairs.is_moved[new_row]))
-        elif new.shown[new_row] and new.table["path"][new_row] not in unread:
-            weighted.append((new.risk[new_row], Shift(Verdict.APPEARED, None, new_row, {})))
-    for old_row in np.setdiff1d(np.flatnonzero(old.shown), pairs.old_row).tolist():
-        if old.table["path"][old_row] not in unread:
-            weighted.append((old.risk[old_row], Shift(Verdict.GONE, old_row, None, {})))
+    for new_row in np.flatnonzero((pairs.is_edited | pairs.is_moved) & new_sure).tolist():
+        if (old_row := int(pairs.old_row[new_row])) < 0:
+            if new.shown[new_row]:
+                weighted.append((new.risk[new_row], Shift(Verdict.APPEARED, None, new_row, {})))
+        elif old_sure[old_row] and (new.shown[new_row] or old.shown[old_row]):
+            weighted += judge.changes(old_row, new_row, bool(pairs.is_moved[new_row]))
+    gone = np.setdiff1d(np.flatnonzero(old.shown & old_sure), pairs.old_row).tolist()
+    went = _left_out(workspace, span, old, gone)
+    for old_row in gone:
+        verdict = Verdict.LEFT_OUT if old_row in went else Verdict.GONE
+        weighted.append(
+            (old.risk[old_row], Shift(verdict, old_row, None, {}, went.get(old_row, "")))
+        )
     order = list(Verdict)
     weighted.sort(key=lambda item: (order.index(item[1].verdict), -item[0]))
     return Comparison(old, new, [change for _, change in weighted])
 
 
+def _left_out(workspace: Workspace, span: Span, old: Ranking, gone: list[int]) -> dict[int, str]:
+    """Where those went that a newly left-out file has, under their name and at about their size."""
+    before = {path for paths in span.old.omitted.values() for path in paths}
+    kinds = {p: kind for kind, paths in span.new.omitted.items() for p in paths if p not in before}
+    if not (gone and kinds):
+        return {}
+    there = workspace.read_aside(span.new, kinds).table(old.level)
+    rows = zip(map(basename, there["name"]), there["path"], there["sloc"].tolist(), strict=True)
+    found = {name: (path, sloc) for name, path, sloc in rows}
+    went = {}
+    for row in gone:
+        path, sloc = found.get(basename(old.table["name"][row]), ("", 0))
+        if path and sloc / 2 <= old.table["sloc"][row] <= 2 * sloc:
+            went[row] = f"now in {path}, which is left out ({kinds[path]})"
+    return went
+
+
 def _compared_columns(old: Ranking, new: Ranking) -> list[str]:
-    names = [*REASON_COLUMNS[new.level], *_COMPLEXITIES[new.level], "statements"]
-    return complete(dict.fromkeys(names), old.table, new.table)
+    names = [*REASON_COLUMNS[new.level], "statements", *(n for n in LAST_COLUMNS if n in new.table)]
+    return complete(names, old.table, new.table)
 
 
 class _Judge:
     def __init__(self, old: Ranking, new: Ranking) -> None:
         self._old, self._new = old, new
-        self._values = {
-            name: (old.table[name].tolist(), new.table[name].tolist())
-            for name in _compared_columns(old, new)
-        }
+        self._difficulties = [difficulties_of(side.project, side.level) for side in (old, new)]
+        self._names = _compared_columns(old, new)
 
     def changes(self, old_row: int, new_row: int, is_moved: bool) -> Iterator[tuple[float, Shift]]:
         """The row's change, if it is worth telling, with its weight among its like."""
-        values = {name: (was[old_row], now[new_row]) for name, (was, now) in self._values.items()}
-        moved = {name: pair for name, pair in values.items() if pair[0] != pair[1]}
-        growth, risk = self._growth(values), self._new.risk[new_row]
-        is_newly_flagged = self._new.flagged[new_row] and not self._old.flagged[old_row]
+        old, new, (before, after) = self._old, self._new, self._difficulties
+        judged = judge(before.of(old_row), after.of(new_row), new.level != "function")
+        if not (judged or is_moved):
+            return
+        values = ((n, int(old.table[n][old_row]), int(new.table[n][new_row])) for n in self._names)
+        moved = {name: (was, now) for name, was, now in values if was != now}
+        if judged is None:
+            yield new.risk[new_row], Shift(Verdict.MOVED, old_row, new_row, moved)
         # A row can be pushed over the line by others, or by the commit that improves it.
-        if is_newly_flagged and growth > 0:
-            yield risk, Shift(Verdict.BECAME_RISKY, old_row, new_row, moved)
-        elif growth:
-            verdict = Verdict.WORSE if growth > 0 else Verdict.IMPROVED
-            yield abs(growth), Shift(verdict, old_row, new_row, moved)
-        elif is_moved:
-            yield risk, Shift(Verdict.MOVED, old_row, new_row, moved)
-
-    def _growth(self, values: dict[str, tuple[int, int]]) -> float:
-        complexities = [values[name] for name in _COMPLEXITIES[self._new.level] if name in values]
-        if growth := sum(now - was for was, now in complexities):
-            return growth
-        was, now = values.get("statements", values["sloc"])  # lizard counts no statements
-        if abs(now - was) < max(_LEAST_STATEMENTS, _LEAST_SHARE_OF_STATEMENTS * was):
-            return 0
-        return (now - was) / _LEAST_STATEMENTS
+        elif judged.growth > 0 and new.flagged[new_row] and not old.flagged[old_row]:
+            yield (
+                new.risk[new_row],
+                Shift(Verdict.BECAME_RISKY, old_row, new_row, moved, judged.why),
+            )
+        else:
+            verdict = Verdict.WORSE if judged.growth > 0 else Verdict.IMPROVED
+            yield abs(judged.growth), Shift(verdict, old_row, new_row, moved, judged.why)
 
 
 def _figures(ranking: Ranking, names: list[str]) -> dict[str, NDArray[Any]]:

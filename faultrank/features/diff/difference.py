@@ -25,7 +25,9 @@ def diff(workspace: Workspace, old: str, new: str | None) -> Difference:
     span = workspace.delta(workspace.at(old, old_label), workspace.at(new))
     ranking = rank_project(span.new)
     notices = [*span.new.notices, *span.notices, *remarks, *ranking.notices]
-    return Difference(old_label, span.new.label, compare_rankings(span, ranking), notices)
+    return Difference(
+        old_label, span.new.label, compare_rankings(workspace, span, ranking), notices
+    )
 
 
 def _ends_of_range(repository: Repository, span: str) -> tuple[str, str, str]:

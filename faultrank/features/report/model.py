@@ -64,6 +64,7 @@ class Change(Struct):
     old_name: str | None
     old_path: str | None
     metrics: Annotated[dict[str, tuple[int | None, int | None]], _about("Before and after.")]
+    why: Annotated[str, _about("What made it better or worse, or where it went.")] = ""
 
 
 class Changes(Struct):

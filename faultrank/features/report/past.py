@@ -114,7 +114,7 @@ class _History:
         label = baseline.label
         span = self._workspace.delta(self._workspace.at(baseline.commit, label), self._now)
         self.notices += span.notices
-        compared = comparison.compare_rankings(span, self._ranking)
+        compared = comparison.compare_rankings(self._workspace, span, self._ranking)
         date = day(self._repository.commit_time(baseline.commit))
         rows = [_change(compared, change) for change in compared.changes]
         return Changes(label, baseline.commit, date, rows)
@@ -176,4 +176,5 @@ def _change(compared: comparison.Comparison, change: comparison.Shift) -> Change
         None if was is None else old.table["name"][was],
         None if was is None else old.table["path"][was],
         metrics,
+        change.why,
     )

@@ -14,6 +14,7 @@ VERDICTS = {
     Verdict.APPEARED: "new",
     Verdict.GONE: "gone",
     Verdict.MOVED: "moved",
+    Verdict.LEFT_OUT: "now left out",
 }
 FIGURES = ("sloc", "classes", "functions", "avg_cc", "max_cc", "complex_functions")
 ORDERS = {"default": "Default ranking", "size": "Largest first", "random": "At random"}
@@ -77,8 +78,8 @@ def first_steps(tables: dict[str, Table], level: str, changes: Changes | None) -
 
 
 def moves(change: Change, most: int = 3) -> str:
-    """`complexity 40 → 52; lines of code 200 → 260`."""
-    return "; ".join(
+    """What made it better or worse or, for a new row, its size."""
+    return change.why or "; ".join(
         f"{METRICS[name].label} " + " → ".join(f"{value:,}" for value in pair if value is not None)
         for name, pair in list(change.metrics.items())[:most]
     )
