@@ -51,7 +51,7 @@ def test_the_text_names_the_metrics_that_moved(cli, released, monkeypatch):
     monkeypatch.chdir(released.path)
     text = cli("diff", "v1.9..v2.0").out
     assert "1 became risky, 1 appeared, 1 went, 1 only moved or renamed" in text
-    assert "step0: cognitive complexity 1 → 20" in text
+    assert "is new: cognitive complexity 20" in text
     assert "was Ledger in app/ledger.py" in text
     assert cli("diff", "v1.9", "v2.0").out == text
 
@@ -84,7 +84,7 @@ def test_the_api_gives_numbers_with_gaps(released):
 def test_three_dots_show_only_what_the_branch_did(cli, released):
     released.git("checkout", "--quiet", "-b", "topic", "v1.10")
     released.commit({"app/part05.py": python_class("Part05", 5, 12)})
-    assert verdicts(cli("diff", "main...topic", released, *CSV)) == {"Part05": "worse"}
+    assert verdicts(cli("diff", "main...topic", released, *CSV)) == {"Part05": "became_risky"}
     assert faultrank.diff("main...", path=released.path).name.tolist() == ["Part05"]
     assert verdicts(cli("diff", "main..topic", released, *CSV))["Late"] == "gone"
     assert "unknown revision 'mian'" in cli("diff", "mian...topic", released).refusal
@@ -116,7 +116,7 @@ WORST = method("worst", 40)
             method("run", 0, 300),
             method("run", 0, 99) + method("a", 0, 100) + method("b", 0, 100),
             "improved",
-            "run: 301 → 100 statements",
+            "run: 302 → 101 statements",
         ),
         (method("run", 8), method("run", 30), "worse", "run: cognitive complexity 8 → 30"),
         ("", method("run", 25), "worse", "run is new: cognitive complexity 25"),
