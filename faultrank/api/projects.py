@@ -17,7 +17,7 @@ from faultrank.features.backtest import run as backtesting
 from faultrank.features.backtest.model import Backtest
 from faultrank.features.check import checking
 from faultrank.features.diff import difference
-from faultrank.features.rank import listing
+from faultrank.features.rank import groups, listing
 from faultrank.features.report import build
 from faultrank.features.report.past import RELEASES_SHOWN, Request
 from faultrank.workspace.settings import FIX_RULE, PREDICTING
@@ -69,15 +69,26 @@ def files(path: Paths = ".", *, rev: str | None = None, **options: Any) -> "pd.D
 
 
 def rank(
-    path: Paths = ".", *, rev: str | None = None, budget: int | None = None, **options: Any
+    path: Paths = ".",
+    *,
+    rev: str | None = None,
+    budget: int | None = None,
+    by: str | None = None,
+    **options: Any,
 ) -> "pd.DataFrame":
     """The rows of `metrics`, riskiest first, with `rank`, `risk`, `flagged` and `reasons`.
 
     With a `budget` of lines of code, the rows most worth reading within it, best value first.
+    With `by`, a row for each "folder" or "owner".
     """
-    with Workspace(path, only(options, *_RANKING, "top", "compile_commands"), rev) as workspace:
-        # The project's own `top` is meant for a screen.
-        result = listing.rank(workspace, options.get("top"), budget)
+    only(options, *_RANKING, "top", "compile_commands", "coverage")
+    top = options.get("top")  # the project's own is meant for a screen
+    with Workspace(path, options, rev) as workspace:
+        result = (
+            groups.rank_by(workspace, by, top, budget)
+            if by
+            else listing.rank(workspace, top, budget)
+        )
     return as_frame(result.columns(), result.notices + workspace.outages)
 
 
@@ -85,7 +96,8 @@ def explain(
     name: str, path: Paths = ".", *, rev: str | None = None, **options: Any
 ) -> explaining.Explanation:
     """What lies behind the rank of the class, function or file called `name`."""
-    with Workspace(path, only(options, *_RANKING, "compile_commands"), rev) as workspace:
+    only(options, *_RANKING, "compile_commands", "coverage")
+    with Workspace(path, options, rev) as workspace:
         result = explaining.explain(workspace, name)
     warn_of(result.notices)
     return result.explanation

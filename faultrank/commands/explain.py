@@ -20,6 +20,7 @@ from faultrank.workspace.workspace import Workspace
 @click.option("--details", is_flag=True, help="Also each predictor's vote, and every metric.")
 @shared.rev_option
 @shared.level_option
+@shared.coverage_option
 @shared.ranking_options
 @output_options(("table", "json"))
 @shared.reading_options

@@ -7,10 +7,11 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
+from faultrank.features.rank.groups import GROUPINGS, Grouping, rank_by
 from faultrank.features.rank.listing import rank
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
-from faultrank.render.rank import ranking_lines
+from faultrank.render.rank import grouping_lines, ranking_lines
 from faultrank.render.table_formats import write_table
 from faultrank.workspace.workspace import Workspace
 
@@ -33,6 +34,12 @@ _ROWS_ON_SCREEN = 20
     metavar="LINES",
     help="List what is most worth reviewing within this many lines of code.",
 )
+@click.option(
+    "--by",
+    type=click.Choice(GROUPINGS, case_sensitive=False),
+    help="Sum the ranking up for each folder, or each owner in CODEOWNERS.",
+)
+@shared.coverage_option
 @shared.ranking_options
 @output_options()
 @shared.reading_options
@@ -42,6 +49,7 @@ def command(
     rev: str | None,
     top: int | None,
     budget: int | None,
+    by: str | None,
     output_format: str,
     output: Path | None,
     **options: Any,
@@ -51,9 +59,10 @@ def command(
         if top is None and not budget:
             on_screen = _ROWS_ON_SCREEN if output_format == "table" else None
             top = on_screen if workspace.settings.top is None else workspace.settings.top
-        listing = rank(workspace, top, budget)
-    note(*listing.notices, *workspace.outages)
+        result = rank_by(workspace, by, top, budget) if by else rank(workspace, top, budget)
+    note(*result.notices, *workspace.outages)
     if output_format == "table":
-        write_lines(ranking_lines(listing), output)
+        lines = grouping_lines(result) if isinstance(result, Grouping) else ranking_lines(result)
+        write_lines(lines, output)
     else:
-        write_table(listing.columns(), output_format, output)
+        write_table(result.columns(), output_format, output)

@@ -1,13 +1,15 @@
 """Everything known about one row of a ranking, as data."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import isnan
+from math import isnan, nan
 
 import numpy as np
 
-from faultrank.features.rank.ranking import Ranking, rank_project
+from faultrank.features.rank.ranking import Ranking, rank_project, with_coverage
 from faultrank.signals.chronicle import Event
+from faultrank.signals.coverage import Coverage
 from faultrank.signals.own_history import Contributor, OwnHistory, own_history
 from faultrank.workspace.lookup import find_definition
 from faultrank.workspace.notices import Notice
@@ -64,6 +66,17 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """What no test runs of one function, or of a file's code outside functions."""
+
+    name: str  # empty outside functions
+    path: str
+    lines: int  # the executable ones
+    missed: int
+    ranges: list[tuple[int, int]]  # the first and last line of each
+
+
+@dataclass(frozen=True)
 class FileCommit:
     id: str
     time: int  # seconds since 1970
@@ -109,6 +122,8 @@ class Explanation:
     history: list[Event] = field(default_factory=list)  # the commits to its own code, newest first
     contributors: list[Contributor] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)  # those that carry most of its risk first
+    coverage: float | None = None  # the share of its executable lines that ran
+    gaps: list[Gap] = field(default_factory=list)  # most lines missed first
 
 
 @dataclass(frozen=True)
@@ -120,7 +135,7 @@ class Explained:
 def explain(workspace: Workspace, name: str) -> Explained:
     revision = workspace.now(exact=True)
     level, row = find_definition(revision, name)
-    ranking = rank_project(revision, level)
+    ranking = with_coverage(rank_project(revision, level), revision)
     return Explained(Explainer(revision, ranking).explain(row), revision.notices + ranking.notices)
 
 
@@ -149,6 +164,7 @@ class Explainer:
     def explain(self, row: int) -> Explanation:
         ranking, project, activity = self._ranking, self._ranking.project, self._ranking.activity
         is_class, own = ranking.level == "class", ranking.own
+        covered = nan if ranking.covered is None else round(float(ranking.covered[row]), 4)
         return Explanation(
             ranking.level,
             self._table["language"][row],
@@ -179,7 +195,21 @@ class Explainer:
             history=own.events(row) if own else [],
             contributors=own.contributors(row) if own else [],
             parts=self._parts(row) if ranking.level != "function" else [],
+            coverage=None if isnan(covered) else covered,
+            gaps=self._gaps(ranking.coverage, row) if ranking.coverage and covered < 1 else [],
         )
+
+    def _gaps(self, coverage: Coverage, row: int) -> list[Gap]:
+        by_function = defaultdict(list)
+        for stretch in coverage.missed(self._ranking.level, row):
+            by_function[stretch.function, stretch.path].append(stretch)
+        gaps, (executable, _) = [], coverage.counts("function")
+        for (at, path), stretches in by_function.items():
+            missed = sum(stretch.lines for stretch in stretches)
+            name, lines = (self._functions["name"][at], executable[at]) if at >= 0 else ("", missed)
+            ranges = [(stretch.line, stretch.end_line) for stretch in stretches]
+            gaps.append(Gap(name, path, int(lines), missed, ranges))
+        return sorted(gaps, key=lambda gap: -gap.missed)
 
     def _parts(self, row: int) -> list[Part]:
         table, project, own = self._functions, self._ranking.project, self._own_of_functions

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from faultrank.features.explain import Explanation, Neighbour
+from faultrank.features.rank.reasons import describe_coverage
 from faultrank.output.terminal import LINE_WIDTH, align, clip, dim, heading, number, safe, shorten
 from faultrank.render.log import event_line
 from faultrank.wording import counted, day, listed, percent
@@ -14,6 +15,7 @@ _MOST_NAMES = 12
 _MOST_PARTS = 5
 _MOST_FIXES_OF_A_PART = 3
 _MOST_PEOPLE = 4
+_MOST_RANGES = 5
 _INDENT = "  "
 _CELLS = LINE_WIDTH - len(_INDENT)
 
@@ -29,10 +31,11 @@ def explanation_lines(explanation: Explanation, details: bool = False) -> Iterat
         if chance is None
         else f"{percent(chance).capitalize()} chance of a fix within a year. {standing}"
     )
-    yield from _indented([*_past(explanation), *explanation.standouts])
+    tests = [] if explanation.coverage is None else [describe_coverage(explanation.coverage)]
+    yield from _indented([*_past(explanation), *tests, *explanation.standouts])
     if explanation.engine:
         yield f"Read by {explanation.engine}"
-    sections = [_parts, _fixes, _people, _coupling]
+    sections = [_parts, _fixes, _gaps, _people, _coupling]
     for section in sections + [_methods, _groups, _commits, _votes, _metrics] * details:
         if lines := section(explanation):
             yield from ("", heading(lines[0]), *_indented(lines[1:]))
@@ -82,6 +85,22 @@ def _fixes(explanation: Explanation) -> list[str]:
     if len(events) > _MOST_LINES:
         lines.append(f"and {len(events) - _MOST_LINES} more: see `faultrank log`")
     return [title, *lines] if lines else []
+
+
+def _gaps(explanation: Explanation) -> list[str]:
+    gaps, lines = explanation.gaps, []
+    for gap in gaps[:_MOST_LINES]:
+        name = _within(explanation, gap.name) or gap.name or "outside functions"
+        extent = f"{gap.missed:,} of {counted(gap.lines, 'line')}"
+        if gap.missed == gap.lines:
+            extent = "never run, " * bool(gap.name) + counted(gap.missed, "line")
+        ranges = [str(first) + f"-{last}" * (last > first) for first, last in gap.ranges]
+        lines.append(shorten(f"{name}  {extent}", _CELLS))
+        lines.append(_INDENT + shorten(f"{gap.path}:{listed(ranges, _MOST_RANGES)}", _CELLS - 2))
+    if rest := gaps[_MOST_LINES:]:
+        missed = counted(sum(gap.missed for gap in rest), "line")
+        lines.append(f"and {missed} in {len(rest):,} more: see --format json")
+    return ["What no test runs", *lines] if lines else []
 
 
 def _people(explanation: Explanation) -> list[str]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from faultrank.features.rank.groups import Group, Grouping
 from faultrank.features.rank.listing import Listing
 from faultrank.features.rank.ranking import Ranking
-from faultrank.output.terminal import LINE_WIDTH, dim, heading, shorten, width
-from faultrank.wording import counted
+from faultrank.output.terminal import LINE_WIDTH, align, dim, heading, shorten, width
+from faultrank.wording import counted, plural
+
+_WIDEST_GROUP = 50
 
 
 def ranking_lines(listing: Listing) -> Iterator[str]:
@@ -55,3 +58,46 @@ def _entry(ranking: Ranking, row: int, cells: int) -> Iterator[str]:
     while len("; ".join(reasons)) > cells:
         reasons.pop()
     yield "; ".join(reasons) or "nothing stands out"
+
+
+def grouping_lines(grouping: Grouping) -> Iterator[str]:
+    ranking, groups, by = grouping.ranking, grouping.groups, grouping.by
+    has_fixes = groups[0].expected_fixes is not None
+    order = "most expected fixes" if has_fixes else "most flagged"
+    part = f"; the top {len(groups):,} of {grouping.out_of:,}" * (len(groups) < grouping.out_of)
+    yield heading(
+        f"{counted(int(ranking.shown.sum()), ranking.level)} by {by}, {order} first{part}"
+    )
+    yield ""
+    columns = [
+        [by, *map(_group_name, groups)],
+        [plural(ranking.level), *(f"{len(group.rows):,}" for group in groups)],
+        ["flagged", *(f"{group.flagged:,}" for group in groups)],
+    ]
+    if has_fixes:
+        columns.append(["expected fixes", *(f"{group.expected_fixes:,.1f}" for group in groups)])
+    if any(group.coverage is not None for group in groups):
+        shares = ("-" if group.coverage is None else f"{group.coverage:.0%}" for group in groups)
+        columns.append(["coverage", *shares])
+    head, *lines = align(zip(*columns, strict=True), range(1, len(columns)))
+    yield heading(head)
+    for line, group in zip(lines, groups, strict=True):
+        names = [
+            f"{name} (#{ranking.rank[row]:,})"
+            for name, row in zip(group.riskiest, group.rows, strict=False)
+        ]
+        while len(names) > 1 and width(", ".join(names)) > LINE_WIDTH - 2:
+            names.pop()
+        yield from (line, "  " + dim(shorten(", ".join(names), LINE_WIDTH - 2)))
+    yield ""
+    notes = [f"Under each {by} are its riskiest {plural(ranking.level)}."]
+    notes += ["Fixes are those of the coming year."] * has_fixes
+    yield dim(" ".join(notes))
+    if by == "folder":
+        yield dim("To look inside one, run: faultrank rank FOLDER, with or without --by folder")
+    elif sum(len(group.rows) for group in groups) > ranking.shown.sum():
+        yield dim(f"A {ranking.level} with several owners counts for each.")
+
+
+def _group_name(group: Group) -> str:
+    return shorten(group.name + " (its own files)" * group.is_remainder, _WIDEST_GROUP)

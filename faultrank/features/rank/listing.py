@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from faultrank.features.rank.budget import rows_to_review
-from faultrank.features.rank.ranking import Ranking, rank_however_few, rank_project
+from faultrank.features.rank.ranking import Ranking, rank_however_few, rank_project, with_coverage
 from faultrank.wording import plural
 from faultrank.workspace.notices import Notice
+from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import InputError, Table
 
@@ -16,6 +17,7 @@ class Listing:
     rows: list[int]
     budget: int | None
     notices: list[Notice]
+    revision: Revision
 
     def columns(self) -> Table:
         return self.ranking.columns(self.rows)
@@ -37,5 +39,8 @@ def rank(workspace: Workspace, top: int | None = None, budget: int | None = None
         ranking.notices.append(why)
     if not ranking.shown.any():
         raise InputError(f"{workspace.location} has no {plural(ranking.level)}: see --level")
+    ranking = with_coverage(ranking, revision)
     rows = rows_to_review(ranking, budget) if budget else ranking.top(None)
-    return Listing(ranking, rows[: top or None], budget, revision.notices + ranking.notices)
+    return Listing(
+        ranking, rows[: top or None], budget, revision.notices + ranking.notices, revision
+    )

@@ -1,7 +1,7 @@
 """The ranking of one level of a project."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from faultrank.features.rank.reasons import Reasons
 from faultrank.signals.activity import Activity, measure_activity
 from faultrank.signals.chance import Outlook, outlook_of
+from faultrank.signals.coverage import Coverage, load_coverage
 from faultrank.signals.own_history import OwnHistory, lacking_lines, own_history
 from faultrank.wording import counted, plural
 from faultrank.workspace.notices import Notice
@@ -32,6 +33,8 @@ from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.methods import Prediction, predict, top_tenth
 from faultrank_predictor.percentiles import mean_of_percentiles, percentiles
 
+_ALWAYS_RISKY = 20  # the first rows, even where a tenth of the project is fewer
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -49,6 +52,7 @@ class Ranking:
     activity: Activity | None = None  # None unless it went into the order
     own: OwnHistory | None = None
     outlook: Outlook | None = None
+    coverage: Coverage | None = None  # see `with_coverage`
 
     @cached_property
     def table(self) -> Table:
@@ -64,8 +68,15 @@ class Ranking:
         return self.outlook.chance if self.outlook else None
 
     @cached_property
+    def covered(self) -> Floats | None:
+        """The share of each row's executable lines that ran; NaN where it is unknown."""
+        return self.coverage.share(self.level) if self.coverage else None
+
+    @cached_property
     def reasons(self) -> Reasons:
-        return Reasons(self.table, self.level, self.own, self.chance)
+        is_risky = self.flagged | (self.rank <= _ALWAYS_RISKY)
+        covered = None if self.covered is None else np.where(is_risky, self.covered, np.nan)
+        return Reasons(self.table, self.level, self.own, self.chance, covered)
 
     @property
     def votes(self) -> dict[str, Prediction]:
@@ -98,6 +109,8 @@ class Ranking:
             "main_share": own.main_share.round(4) if own else missing,
             "chance": missing if self.chance is None else self.chance,
         }
+        if self.covered is not None:
+            past["coverage"] = self.covered.round(4)
         return extended(shown, {"reasons": reasons}) | {n: c[chosen] for n, c in past.items()}
 
 
@@ -126,6 +139,14 @@ def rank_project(revision: Revision, level: str | None = None) -> Ranking:
         notes += _notes_on_history(revision.history, outlook)
     verdict = (prediction, risk, flagged, order, revision.shown(level), [*map(Notice, notes)])
     return Ranking(project, level, settings.predictor, *verdict, activity, own, outlook)
+
+
+def with_coverage(ranking: Ranking, revision: Revision) -> Ranking:
+    """The same order, with what the reports in the settings say of each row."""
+    if not revision.settings.coverage:
+        return ranking
+    coverage = load_coverage(revision.settings.coverage, revision)
+    return replace(ranking, coverage=coverage, notices=ranking.notices + coverage.notices)
 
 
 def rank_however_few(revision: Revision, level: str) -> Ranking:

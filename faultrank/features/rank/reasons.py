@@ -16,6 +16,7 @@ _NOT_ACTIONABLE = {"lcom"}
 _FEWEST_COMMITS_FOR_A_SHARE = 4
 _NOTABLE_SHARE = 0.75
 _NOTABLE_CHANCE = 0.1
+_WELL_COVERED = 0.8
 
 
 def top_percent(values: NDArray[Any]) -> Indices:
@@ -28,9 +29,14 @@ class Reasons:
     """A row's own past, then the measures in which it stands highest within its project."""
 
     def __init__(
-        self, table: Table, level: str, own: OwnHistory | None, chance: Floats | None
+        self,
+        table: Table,
+        level: str,
+        own: OwnHistory | None,
+        chance: Floats | None,
+        covered: Floats | None = None,
     ) -> None:
-        self._own, self._chance = own, chance
+        self._own, self._chance, self._covered = own, chance, covered
         self._names = [
             n for n in complete(REASON_COLUMNS[level], table) if n not in _NOT_ACTIONABLE
         ]
@@ -41,7 +47,8 @@ class Reasons:
     def of(self, row: int) -> list[str]:
         """Up to three. A row that is unremarkable in all has none."""
         own = self._own
-        reasons = [*filter(None, (self._past(own, row), _people(own, row)))] if own else []
+        past, people = (self._past(own, row), _people(own, row)) if own else ("", "")
+        reasons = [*filter(None, (past, self._tests(row), people))]
         return reasons + self.standouts(row, _MOST_REASONS - len(reasons))
 
     def standouts(self, row: int, most: int = _MOST_REASONS) -> list[str]:
@@ -52,6 +59,10 @@ class Reasons:
             if (value := int(self._values[row, at])) > 1:
                 reasons.append(f"{describe_metric(self._names[at], value)}, top {percents[at]}%")
         return reasons
+
+    def _tests(self, row: int) -> str:
+        share = 1.0 if self._covered is None else float(self._covered[row])
+        return describe_coverage(share) if share < _WELL_COVERED else ""
 
     def _past(self, own: OwnHistory, row: int) -> str:
         chance = None if self._chance is None else float(self._chance[row])
@@ -74,6 +85,11 @@ def _people(own: OwnHistory, row: int) -> str:
         return ""
     part = "all its commits" if share == 1 else f"{share:.0%} of its commits"
     return f"one person made {part}" + ("" if is_active else " and is no longer active")
+
+
+def describe_coverage(share: float) -> str:
+    part = {0.0: "none", 1.0: "all"}.get(share) or percent(share)
+    return f"tests run {part} of its lines"
 
 
 def describe_metric(name: str, value: int) -> str:

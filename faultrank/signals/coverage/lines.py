@@ -32,6 +32,7 @@ class Stretch:
     line: int
     end_line: int
     lines: int  # the executable ones
+    function: int  # the row of the one around it, or -1
 
 
 class _Lines(NamedTuple):
@@ -65,7 +66,7 @@ class Coverage:
 
     def missed(self, level: str, row: int) -> list[Stretch]:
         """In the order of the source. A stretch stays within one function."""
-        lines, project = self._lines, self.project
+        lines, project, functions = self._lines, self.project, self.project.row_of_unit("function")
         own = np.flatnonzero((project.row_of_unit(level) == row)[lines.unit] & ~lines.ran)
         breaks = np.flatnonzero((np.diff(own) > 1) | (np.diff(lines.unit[own]) != 0)) + 1
         return [
@@ -74,6 +75,7 @@ class Coverage:
                 int(lines.number[run[0]]),
                 int(lines.number[run[-1]]),
                 len(run),
+                int(functions[lines.unit[run[0]]]),
             )
             for run in np.split(own, breaks)
             if len(run)
