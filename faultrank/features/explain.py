@@ -136,7 +136,12 @@ def explain(workspace: Workspace, name: str) -> Explained:
     revision = workspace.now(exact=True)
     level, row = find_definition(revision, name)
     ranking = with_coverage(rank_project(revision, level), revision)
-    return Explained(Explainer(revision, ranking).explain(row), revision.notices + ranking.notices)
+    explanation = Explainer(revision, ranking).explain(row)
+    notices = revision.notices + ranking.notices
+    if ranking.coverage and ranking.coverage.files and explanation.coverage is None:
+        why = "no report that fits has its lines"
+        notices.append(Notice(f"The coverage of {explanation.name} is unknown: {why}."))
+    return Explained(explanation, notices)
 
 
 class Explainer:

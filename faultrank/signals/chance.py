@@ -44,6 +44,7 @@ class Outlook:
     share: Floats  # of the project's coming fixes; it sums to 1
     chance: Floats | None  # None where history cannot tell
     why_unknown: str
+    expected: Floats | None  # fixes within a year; None as for `chance`
 
 
 def outlook_of(own: OwnHistory) -> Outlook:
@@ -62,11 +63,11 @@ def outlook_of(own: OwnHistory) -> Outlook:
     share *= (1 + fixes) ** power_of_fixes
     share /= share.sum()
 
-    chance, why_unknown = None, _why_unknown(own.level, years, is_fix, files)
+    expected, chance, why_unknown = None, None, _why_unknown(own.level, years, is_fix, files)
     if not why_unknown:
         expected = recurring * _fixes_a_year(own, is_fix, years) * share
         chance = np.round(1 - (1 + expected / shape) ** -shape, 4)
-    return Outlook(commits + fixes, share, chance, why_unknown)
+    return Outlook(commits + fixes, share, chance, why_unknown, expected)
 
 
 def _why_unknown(level: str, years: float, is_fix: Flags, files: Ints) -> str:

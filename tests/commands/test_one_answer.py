@@ -56,6 +56,7 @@ def comparable(rows):
         ("files", [], {"rev": "v1.0"}),
         ("rank", [], {"top": 5, "predictor": "cla"}),
         ("rank", [], {"budget": 300}),
+        ("rank", [], {"by": "folder"}),
         ("diff", ["v1.0", "v2.0"], {"top": 1}),
         ("trend", [], {}),
         ("trend", ["Part12"], {"predictor": "size"}),

@@ -47,7 +47,7 @@ def statements(lines: Ints, file: SourceFile) -> Ints:
     kind = _kinds(file).take(lines, mode="clip")
     heads = [0, *(_counts(file)[one.unit, Count.LINE] for one in file.facts.classes)]
     is_first = np.isin(np.append(0, lines)[:-1], heads)
-    return lines[(kind == Line.CODE) | ((kind == Line.DOCSTRING) & ~is_first)]
+    return lines.compress((kind == Line.CODE) | ((kind == Line.DOCSTRING) & ~is_first))
 
 
 def _counts(file: SourceFile) -> NDArray[np.int32]:

@@ -19,6 +19,7 @@ _CHUNK = 1 << 20
 _LONGEST_PIECE = 64 << 20  # a line, a tag, or one source file's JSON
 _MOST_LINES = 2_000_000  # in a source file
 _DEEPEST = 100
+_BAD_BYTES = (EOFError, zlib.error, expat.ExpatError)
 _UNKNOWN = "it is not Cobertura XML, LCOV or coverage.py's JSON"
 
 
@@ -48,10 +49,17 @@ def read_report(file: Path) -> Iterator[Entry]:
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(gzip.open(stream))
             yield from _entries(stream)
-    except (_Refused, OSError, EOFError, zlib.error, expat.ExpatError) as error:
+    except (_Refused, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read coverage from {file}: {cause}") from error
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+    except (
+        *_BAD_BYTES,
+        ValueError,
+        LookupError,
+        TypeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise InputError(f"cannot read coverage from {file}: it is damaged or cut short") from error
 
 
