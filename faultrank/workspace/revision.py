@@ -4,15 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+import faultrank_extractor as extractor
 from faultrank.wording import counted, listed
 from faultrank.workspace.notices import Notice, describe_left_out, summary, unread
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import (
     Extraction,
     Flags,
-    History,
     InputError,
-    Journal,
     Kind,
     Snapshot,
     have_classes,
@@ -35,13 +34,13 @@ class Revision(Extraction):
     snapshot: Snapshot
     settings: Settings
     label: str  # what messages call it
-    journal: Journal | None  # None without history
+    journal: "extractor.Journal | None"  # None without history
     remarks: list[Notice]  # on its history, and on the engine that read it
 
     @cached_property
-    def history(self) -> History | None:
+    def history(self) -> "extractor.History | None":
         """Read on first use, which must come while the workspace is open."""
-        return History(self.project, self.journal) if self.journal else None
+        return extractor.History(self.project, self.journal) if self.journal else None
 
     @property
     def notices(self) -> list[Notice]:

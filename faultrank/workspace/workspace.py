@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import faultrank_extractor as extractor
 from faultrank.output.files import will_read
@@ -21,24 +21,24 @@ from faultrank.workspace.notices import (
 )
 from faultrank.workspace.revision import NothingRead, Revision
 from faultrank.workspace.settings import Settings, load_settings
-from faultrank.workspace.survey import Survey
 from faultrank_extractor import (
     REPAIR,
     Cache,
     Delta,
     Extraction,
-    Found,
     InputError,
-    Journal,
     Paths,
     Pool,
     Project,
     Reader,
-    ReleaseChoice,
     Repository,
     Rules,
     Snapshot,
 )
+
+if TYPE_CHECKING:  # the commit hook is spared these
+    from faultrank.workspace.survey import Survey
+    from faultrank_extractor import Found, Journal, ReleaseChoice
 
 WORKING_TREE = "the working tree"
 
@@ -162,13 +162,15 @@ class Workspace:
     def delta(self, old: Revision, new: Revision) -> Span:
         return Span(old, new, Delta(old.project, new.project))
 
-    def releases(self, choice: ReleaseChoice, *, required: bool = True) -> Found:
+    def releases(self, choice: "ReleaseChoice", *, required: bool = True) -> "Found":
         found = extractor.find_releases(self.repository, choice)
         if required and not found.releases:
             raise InputError(f"no releases in {self.repository.root}: {found.why_none}")
         return found
 
-    def survey(self, found: Found, level: str) -> Survey:
+    def survey(self, found: "Found", level: str) -> "Survey":
+        from faultrank.workspace.survey import Survey
+
         series = extractor.Series(self.location, self.settings.rules, level, self.reader)
         remarks = [*map(Notice, found.notes), *self.without_database()]
         remarks += chosen_for_user(self._usual_languages)
@@ -217,7 +219,7 @@ class Workspace:
             replace(revision.snapshot, entries=entries), rules, self.reader
         ).project
 
-    def journal(self, project: Project | None, settings: Settings) -> Journal:
+    def journal(self, project: Project | None, settings: Settings) -> "Journal":
         """It follows the project's files, and source that is gone: code may have come from it."""
         known: dict[str, str | None] = {}
         if project and project.snapshot:
@@ -229,7 +231,7 @@ class Workspace:
             return language if language in settings.language else None
 
         pool = Pool(1) if settings.scheduler else self.reader.pool  # a cluster lacks the repository
-        return Journal(self.repository, self.reader.cache, pool, language_of)
+        return extractor.Journal(self.repository, self.reader.cache, pool, language_of)
 
     def _made_exact(self, revision: Revision, database: Path) -> Revision:
         snapshot = revision.snapshot

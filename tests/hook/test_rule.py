@@ -126,6 +126,12 @@ def test_namesakes_macros_and_distant_usings_are_linked_as_in_metrics(store):
     assert measured["store::Builder"] == 105
 
 
+def test_namesake_does_not_hide_a_new_function(app):
+    app.commit({"app/new.py": function("parse", 15)})
+    twice = function("parse", 15) + function("parse", 30, "other")
+    assert found(app, {"app/new.py": twice}) == [("parse", None, 30)]
+
+
 def test_deleting_other_code_buys_nothing(app):
     files = {"app/tangle.py": function("parse", 31)}
     assert found(app, files) == [("parse", None, 31)]

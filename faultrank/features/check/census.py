@@ -10,7 +10,7 @@ from functools import partial
 
 import msgspec
 
-from faultrank.features.check.scales import Scale, scale_of
+from faultrank.features.check.scales import Scale, column, scale_of
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
     Count,
@@ -89,9 +89,8 @@ def _tally(scale: Scale, encoded: bytes) -> Tally | None:
     facts = decode(encoded)
     if not facts.counts:
         return None
-    counts = memoryview(facts.counts).cast("i")
-    values, parents = (counts[count :: len(Count)] for count in (scale.column, Count.PARENT))
-    complexities = [scale.least + values[function.unit] for function in facts.functions]
+    parents = column(facts, Count.PARENT)
+    complexities = scale.of_functions(facts)
     in_body: defaultdict[int, int] = defaultdict(int)
     parts: defaultdict[str, int] = defaultdict(int)
     for function, complexity in zip(facts.functions, complexities, strict=True):

@@ -12,8 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank.features.check.scales import Scale
-from faultrank_extractor import OPERAND, ROLE_BITS, Count, Delta, Project, inherit, ints, total_by
+from faultrank.features.check.scales import Scale, column
+from faultrank_extractor import (
+    OPERAND,
+    ROLE_BITS,
+    Count,
+    Delta,
+    FileFacts,
+    Project,
+    inherit,
+    ints,
+    total_by,
+)
 
 Place = tuple[str, int]  # a path, and a unit of that file
 
@@ -29,6 +39,30 @@ class Growth(NamedTuple):
     after: int
     path_before: str | None
     origin: int  # the complexity of the function that it was mostly cut from, or 0
+
+
+def most_added(old: Mapping[str, FileFacts], new: Mapping[str, FileFacts], scale: Scale) -> int:
+    """A bound on all growth in some files, by path. It needs no linking, and ends most checks."""
+    before, total = _by_declaration(old, scale), 0
+    for declaration, values in _by_declaration(new, scale).items():
+        earlier = before.get(declaration, [])
+        if len(values) == len(earlier) == 1:
+            total += max(0, values[0] - earlier[0])
+        elif values != earlier:
+            total += sum(values)
+    return total
+
+
+def _by_declaration(files: Mapping[str, FileFacts], scale: Scale) -> dict[object, list[int]]:
+    complexities: dict[object, list[int]] = {}
+    for path, facts in files.items():
+        names = {written.unit: written.name for written in facts.classes}
+        parents = column(facts, Count.PARENT)
+        for function, value in zip(facts.functions, scale.of_functions(facts), strict=True):
+            owner = function.qualifier or names.get(parents[function.unit])
+            declaration = path, function.scope, owner, function.name, function.parameters
+            complexities.setdefault(declaration, []).append(value)
+    return complexities
 
 
 def function_growth(delta: Delta, scale: Scale) -> dict[Place, Growth]:

@@ -2,22 +2,31 @@
 
 from typing import NamedTuple
 
-from faultrank_extractor import LANGUAGES, Count, Ints, Project
+from faultrank_extractor import LANGUAGES, Count, FileFacts, Ints, Project
 
 
 class Scale(NamedTuple):
     metric: str
-    column: Count
+    count: Count
     least: int  # that a function with no branch has
     holds_inner_functions: bool
 
+    def of_functions(self, facts: FileFacts) -> list[int]:
+        values = column(facts, self.count)
+        return [self.least + values[function.unit] for function in facts.functions]
+
     def of_units(self, project: Project) -> Ints:
-        values: Ints = self.least + project.units.counts[self.column]
+        values: Ints = self.least + project.units.counts[self.count]
         return values
 
 
 COGNITIVE = Scale("cognitive", Count.COGNITIVE, 0, holds_inner_functions=True)
 CC = Scale("cc", Count.DECISIONS, 1, holds_inner_functions=False)
+
+
+def column(facts: FileFacts, count: Count) -> memoryview:
+    """One count of each of a file's units."""
+    return memoryview(facts.counts).cast("i")[count :: len(Count)]
 
 
 def scale_of(language: str) -> Scale:

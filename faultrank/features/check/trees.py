@@ -6,7 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from faultrank.features.check.census import Census, Tally
-from faultrank.features.check.growth import Growth, Place, function_growth, without_merged
+from faultrank.features.check.growth import (
+    Growth,
+    Place,
+    function_growth,
+    most_added,
+    without_merged,
+)
 from faultrank.features.check.proposal import Proposal
 from faultrank.features.check.scales import scale_of
 from faultrank_extractor import (
@@ -70,7 +76,7 @@ class Trees:
 
     def own_growth(self, change: Proposal, paths: set[str], least: int) -> dict[Place, Growth]:
         """In these files, less what was taken in from others; none if it is under `least`."""
-        growth, self.problems = self._growth(change.diff)
+        growth, self.problems = self._growth(change.diff, least)
         growth = {place: grown for place, grown in growth.items() if place[0] in paths}
         for commit, start in change.sides:
             if sum(grown.added for grown in growth.values()) < least:
@@ -79,7 +85,7 @@ class Trees:
             growth = without_merged(growth, self._growth(change.since(commit))[0], both)
         return growth
 
-    def _growth(self, diff: Diff) -> tuple[dict[Place, Growth], set[Problem]]:
+    def _growth(self, diff: Diff, least: int = 1) -> tuple[dict[Place, Growth], set[Problem]]:
         """Since the diff's commit. Files that are left out take part, as code may come from one."""
         removed, added = (
             [e for e, its in languages_of(self.snapshot, entries).items() if its == self.language]
@@ -97,6 +103,9 @@ class Trees:
             or not (self._facts[entry].is_generated and entry.path in handwritten)
         ]
         judged, problems = self._comparable(removed, added)
+        old, new = ({e.path: self._facts[e] for e in side} for side in (removed, added))
+        if most_added(old, new, self.scale) < least:
+            return {}, problems
         growth = function_growth(Delta(self._link(removed), self._link(added)), self.scale)
         return {place: grown for place, grown in growth.items() if place[0] in judged}, problems
 
