@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from faultrank.features.check.growth import Growth, Place, outer_functions, place_of
 from faultrank.features.check.limits import Limit
@@ -69,6 +69,7 @@ class _Inspection:
 
     def __init__(self, trees: Trees, growth: Mapping[Place, Growth]) -> None:
         self._trees = trees
+        self._hunks = cache(lambda old_path, path: self._delta.hunks(old_path, path))
         self._new = trees.project(trees.after)
         paths = {path for path, _ in growth}
         units = self._new.units
@@ -136,7 +137,7 @@ class _Inspection:
         """A line of the span that the diff shows as added: its head if possible, else the first."""
         old_paths = {file.path for file in self._delta.old.files}
         old_path = next((one for one in (path, path_before) if one in old_paths), None)
-        hunks = self._delta.hunks(old_path, path) if old_path else []
+        hunks = self._hunks(old_path, path) if old_path else []
         added = [line for hunk in hunks for line in hunk.added]
         if head in added or not added:
             return head
@@ -145,18 +146,20 @@ class _Inspection:
 
     def describe(self, candidate: _Candidate, limit: Limit, is_warning: bool) -> Breach:
         project, units = self._new, self._new.units
-        functions: Mapping[str, Any] = project.table("function")
         method, growth = candidate.method, self._growth[candidate.method]
         method_unit = units.function_units[method]
+        # The function table would name and measure every other function too.
+        linker = project.linkers[self._trees.language]
+        method_name = linker.function_name(int(method_unit), units.functions[method])
         if candidate.level == "class":
             linked = project.members.classes[candidate.row]
             unit, name, parameters = linked.unit, linked.name, ""
         else:
-            unit, name = method_unit, functions["name"][method]
+            unit, name = method_unit, method_name
             parameters = project.public_parameters(method)
         lines = units.counts[[Count.LINE, Count.FIRST_LINE, Count.LAST_LINE], method_unit]
         head, first, last = lines.tolist()
-        path = functions["path"][method]
+        path = project.files[units.file[method_unit]].path
         return Breach(
             language=self._trees.language,
             path=path,
@@ -170,7 +173,7 @@ class _Inspection:
             written=candidate.written,
             limit=limit.for_row(candidate.after, candidate.added),
             percentile=limit.percentile_of(candidate.after),
-            method=functions["name"][method],
+            method=method_name,
             method_written=growth.written,
             defined_in=project.files[units.file[unit]].path,
             defined_at=int(units.counts[Count.LINE, unit]),

@@ -7,16 +7,16 @@ from faultrank_extractor import LANGUAGES, Count, FileFacts, Ints, Project
 
 class Scale(NamedTuple):
     metric: str
-    count: Count
+    source: Count
     least: int  # that a function with no branch has
     holds_inner_functions: bool
 
     def of_functions(self, facts: FileFacts) -> list[int]:
-        values = column(facts, self.count)
+        values = column(facts, self.source)
         return [self.least + values[function.unit] for function in facts.functions]
 
     def of_units(self, project: Project) -> Ints:
-        values: Ints = self.least + project.units.counts[self.count]
+        values: Ints = self.least + project.units.counts[self.source]
         return values
 
 

@@ -118,8 +118,7 @@ class Trees:
                 entry
                 for entry, tally in census.items()
                 if tally.has_macros
-                or not names.isdisjoint(tally.parts)
-                or any(name in names for name, _ in tally.classes)
+                or not (names.isdisjoint(tally.parts) and names.isdisjoint(dict(tally.classes)))
             }
             entries |= self._included_by(entries, census)
         return self._link(entries)
