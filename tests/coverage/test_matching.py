@@ -14,7 +14,7 @@ def under(folder, files=OURS):
     "folder",
     [
         *("", "shop/", "./src/shop/", "../src/shop/", "/ci/shop/build/../src/shop/"),
-        *("/ci/build/lib/shop/", ".tox/py312/lib/python3.12/site-packages/shop/"),
+        *("/ci/build/lib/shop/", "/app/", ".tox/py312/lib/python3.12/site-packages/shop/"),
     ],
 )
 def test_paths_of_another_machine_are_found(shares, folder):
@@ -52,10 +52,15 @@ def test_a_namesake_from_elsewhere_adds_nothing(shares, stranger):
 
 
 def test_another_projects_report_matches_nothing(shares):
-    names = ["app.py", "cli.py", "config.py", "globals.py", "price.py"]
+    names = ["app.py", "cli.py", "order.py", "price.py", "json/views.py"]
     known, notes = shares(lcov(under("src/flask/", dict.fromkeys(names, WHOLLY))))
     assert not known
     assert "none of its files (src/flask/app.py, src/flask/cli.py and 3 more) is in this" in notes
+
+
+def test_a_folder_of_another_name_is_found_by_its_files(shares):
+    files = under("/app/", {"cart.py": PARTLY, "util.py": WHOLLY})
+    assert shares(lcov(files))[0] == {"Cart": 0.67, "Util": 1}
 
 
 @pytest.mark.parametrize("edited", ["import os\n" + module("Cart"), module("Cart")[:-22]])

@@ -67,7 +67,8 @@ def rank_by(
     if by == "folder":
         members = _by_folder({row: posixpath.dirname(paths[0]) for row, paths in files.items()})
     elif owners := owners_of(listing.revision):
-        members, notices = _by_owner(files, owners), notices + owners.notices
+        read = Notice(f"Read owners from {owners.place}, by {owners.host}'s rules.")
+        members, notices = _by_owner(files, owners), [*notices, read, *owners.notices]
     else:
         raise InputError(f"{workspace.location.root} names no owners: add {' or '.join(PLACES)}")
     groups = sorted(

@@ -100,8 +100,9 @@ def _match(
     edited -= fit
     judged, names = len(edited) + len(fit), listed(sorted(edited), 3)
     if len(edited) > max(_FEW_EDITED, _MOST_EDITED_SHARE * judged) or (edited and not fit):
+        other = "revision" if 2 * judged > len(claims) else "project or revision"
         return [], [
-            f"No coverage from {report}: it is of another revision than {label}, as its lines do "
+            f"No coverage from {report}: it is of another {other} than {label}, as its lines do "
             f"not fit {len(edited):,} of {counted(judged, 'file')} ({names}). Run the tests again."
         ]
     notes = []

@@ -14,7 +14,8 @@ Parts = tuple[str, ...]
 Move = tuple[Parts, Parts]  # their folder, and ours
 
 _MOST_NAMESAKES = 50  # that one path may propose moves for
-_LEAST_SHARE_FOUND = 1 / 3
+_LEAST_SHARE_FOUND = 1 / 3  # of the paths that a move applies to
+_LEAST_IF_RENAMED = 3 / 4
 
 
 def parts_of(path: str) -> Parts:
@@ -56,13 +57,19 @@ class Tree:
         found = Counter(move for outcome in outcomes for move in outcome if outcome[move])
         most = max(found.values(), default=0)
 
+        def is_credible(move: Move, shared: int) -> bool:
+            """`shared` counts the steps that end both paths. At 1, it is the file's name alone."""
+            if shared == 1 and all(move):  # two folders of different names
+                return found[move] >= max(_LEAST_IF_RENAMED * tried[move], min(2, len(named)))
+            is_stray = found[move] == shared == 1 and most > 1 and bool(move[0])
+            return found[move] >= _LEAST_SHARE_FOUND * tried[move] and not is_stray
+
         def likeliest(outcome: dict[Move, list[Parts]]) -> list[str]:
             by_strength: dict[tuple[int, ...], list[str]] = defaultdict(list)
             for move, targets in outcome.items():
                 for target in targets:
                     shared = len(target) - len(move[1])
-                    is_chance = found[move] == shared == 1 and most > 1 and bool(move[0])
-                    if found[move] >= _LEAST_SHARE_FOUND * tried[move] and not is_chance:
+                    if is_credible(move, shared):
                         by_strength[found[move], shared, move == ((), ())] += self._paths[target]
             return sorted(set(by_strength[max(by_strength)])) if by_strength else []
 
