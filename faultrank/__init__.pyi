@@ -16,6 +16,7 @@ from .api.projects import explain as explain
 from .api.projects import files as files
 from .api.projects import log as log
 from .api.projects import metrics as metrics
+from .api.projects import plan as plan
 from .api.projects import rank as rank
 from .api.projects import report as report
 from .api.projects import trend as trend
@@ -29,3 +30,4 @@ from .api.study import predict as predict
 from .api.study import separability as separability
 from .features.backtest.model import Backtest as Backtest
 from .features.explain import Explanation as Explanation
+from .features.plan.model import Plan as Plan

@@ -17,6 +17,7 @@ from faultrank_predictor.errors import TableError
 COMMANDS = {
     "rank": "List the classes most likely to need a bug fix, and why.",
     "explain": "Show what lies behind one class's rank.",
+    "plan": "List the few things to do that buy most for the least work.",
     "copies": "List the functions that are copies of each other.",
     "log": "List the commits and fixes of the project, or of one definition.",
     "metrics": "Measure every class, function or file.",

@@ -26,3 +26,8 @@ def listed(items: list[str], limit: int) -> str:
 def day(time: int) -> str:
     """The date, in UTC, of a commit's time."""
     return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}"
+
+
+def joined(items: list[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -76,10 +76,16 @@ from .model.facts import FileFacts as FileFacts
 from .model.facts import Line as Line
 from .model.facts import Record as Record
 from .model.facts import decode as decode
+from .model.pieces import Piece as Piece
 from .model.spelling import name_parts as name_parts
 from .model.units import SourceFile as SourceFile
+from .model.vocabulary import CALLED as CALLED
+from .model.vocabulary import FIELD as FIELD
+from .model.vocabulary import METHOD as METHOD
 from .model.vocabulary import OPERAND as OPERAND
 from .model.vocabulary import ROLE_BITS as ROLE_BITS
+from .model.vocabulary import spellings as spellings
+from .model.vocabulary import symbols_of as symbols_of
 from .project.assembly import Extraction as Extraction
 from .project.assembly import Problem as Problem
 from .project.assembly import extract as extract

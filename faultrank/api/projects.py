@@ -1,6 +1,7 @@
 """The commands on a project, as functions. Options are theirs, spelled with underscores."""
 
 from collections.abc import Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from faultrank.features.backtest import run as backtesting
 from faultrank.features.backtest.model import Backtest
 from faultrank.features.check import checking
 from faultrank.features.diff import difference
+from faultrank.features.plan import planning
+from faultrank.features.plan.model import Plan
 from faultrank.features.rank import groups, listing
 from faultrank.features.report import build
 from faultrank.features.report.past import RELEASES_SHOWN, Request
@@ -101,6 +104,23 @@ def explain(
         result = explaining.explain(workspace, name)
     warn_of(result.notices)
     return result.explanation
+
+
+def plan(
+    path: Paths = ".",
+    *,
+    rev: str | None = None,
+    top: int = planning.TOP,
+    since: str | None = None,
+    coverage_then: Paths = (),
+    **options: Any,
+) -> Plan:
+    """The few actions that buy most for the least work; with `since`, those of then, checked."""
+    reports = [coverage_then] if isinstance(coverage_then, str | PathLike) else coverage_then
+    with Workspace(path, only(options, *FIX_RULE, "coverage"), rev) as workspace:
+        result = planning.plan(workspace, top, since, list(map(str, reports)))
+    warn_of(result.notices)
+    return result.plan
 
 
 def copies(

@@ -99,7 +99,7 @@ def test_records_are_the_same(lived, cli):
 
 @pytest.mark.parametrize(
     "command",
-    ["metrics", "files", "rank", "explain", "diff", "trend", "backtest", "report", "check"],
+    ["metrics", "files", "rank", "explain", "diff", "trend", "backtest", "report", "check", "plan"],
 )
 def test_a_function_takes_its_commands_options_and_no_others(project, command):
     function = getattr(faultrank, command)

@@ -1,10 +1,8 @@
-"""Each rule of cognitive complexity, and the blocks that it is the sum of."""
+"""Each rule of cognitive complexity."""
 
 import pytest
 
-from faultrank_extractor import LANGUAGES
-from faultrank_extractor.model.blocks import Block
-from support.engine import FIXTURES, by_name, project_of, rows, sources_in
+from support.engine import by_name, project_of
 
 
 def cognitive(path, source):
@@ -97,61 +95,3 @@ class Walk:
 """
     paying = {name for name, value in cognitive("a.py", source).items() if value}
     assert paying == {"even", "odd", "Walk.down", "Walk.up"}
-
-
-def test_cpp_blocks():
-    source = b"""int f() {
-      for (;;) {
-        if (a) break;
-        else {
-          while (c) if (d) continue;
-          run([] { return 1; });
-        }
-      }
-    }"""
-    (function,) = LANGUAGES["cpp"].blocks("a.cpp", source)
-    assert function[:3] == ("f", 1, 11)
-    assert function.blocks == [
-        Block("for", False, 2, 8, 0, 11, 11, False),
-        Block("if", False, 3, 7, 1, 10, 7, True),
-        Block("if", True, 3, 3, 2, 0, 0, True),
-        Block("else", True, 5, 6, 2, 7, 3, False),
-        Block("while", False, 5, 5, 2, 7, 3, False),
-        Block("if", False, 5, 5, 3, 4, 1, True),
-        Block("if", True, 5, 5, 4, 0, 0, True),
-    ]
-
-
-def test_python_blocks():
-    source = b"""def f():
-    while a:
-        for b in c:
-            def g(): return 1
-        else:
-            break
-    with d:
-        yield
-"""
-    outer, inner = LANGUAGES["python"].blocks("a.py", source)
-    assert inner == ("g", 4, 0, [])
-    assert [block for block in outer.blocks if not block.is_body] == [
-        Block("while", False, 2, 6, 0, 4, 4, False),
-        Block("for", False, 3, 6, 1, 3, 2, True),
-        Block("with", False, 7, 8, 0, 0, 0, True),
-    ]
-
-
-def test_blocks_belong_to_the_rows_of_the_table():
-    sources = sources_in(FIXTURES / "worked")
-    project = project_of(sources)
-    found = [
-        (file.path, function.line, function.cognitive)
-        for file in project.files
-        for function in LANGUAGES[file.language].blocks(file.path, sources[file.path])
-    ]
-    assert found == [(r["path"], r["line"], r["cognitive"]) for r in rows(project, "function")]
-
-
-@pytest.mark.parametrize(("language", "source"), [("cpp", b"\0"), ("java", b"class A {}")])
-def test_no_blocks_where_they_cannot_be_read(language, source):
-    assert LANGUAGES[language].blocks("a", source) == []

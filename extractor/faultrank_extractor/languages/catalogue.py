@@ -1,7 +1,7 @@
 """One record for each language: how its files are named, read and linked."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -12,7 +12,7 @@ from faultrank_extractor.errors import InputError
 
 if TYPE_CHECKING:
     from faultrank_extractor.languages.linker import Linker
-    from faultrank_extractor.model.blocks import FunctionBlocks
+    from faultrank_extractor.model.pieces import Piece
     from faultrank_extractor.tokens.batch import Batch
     from faultrank_extractor.tokens.front_end import FrontEnd
 
@@ -60,9 +60,16 @@ class Language:
         encoded: list[bytes] = self._module("front_end").read_batch(dialect, sources)
         return encoded
 
-    def blocks(self, path: str, source: bytes) -> "list[FunctionBlocks]":
-        """Each function's control blocks. None from lizard, or from a file that cannot be read."""
-        return self.front_end(self.dialect(path)).read_blocks(source) if self.has_classes else []
+    def pieces(self, path: str, source: bytes, lines: Collection[int]) -> "dict[int, list[Piece]]":
+        """What could be extracted from the functions named on some lines. lizard cannot tell."""
+        from faultrank_extractor.tokens.pieces import find_pieces
+
+        if not self.has_classes:
+            return {}
+        outliner = self._module("outliner").OUTLINER
+        return self.front_end(self.dialect(path)).apply(
+            lambda structure: [find_pieces(outliner(structure), lines)], lambda why: {}, [source]
+        )[0]
 
     def front_end(self, dialect: str) -> "FrontEnd":
         """Only a language that has classes has one."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from faultrank_extractor.model.arrays import Ints, inherit, ints
 from faultrank_extractor.model.facts import Count, FileFacts, FunctionFacts
+from faultrank_extractor.model.vocabulary import ROLE_BITS
 
 Integer = TypeVar("Integer", bound=np.integer[Any])
 
@@ -52,6 +53,17 @@ class UnitTable:
     def vocabulary(self) -> Ints:
         """Every unit's entries, in the order of the units."""
         return np.frombuffer(b"".join([file.facts.vocabulary for file in self.files]), np.int64)
+
+    def symbols(self, unit: int, role: int) -> list[int]:
+        """Those of a unit's own tokens that have a role."""
+        stop = self._vocabulary_ends[unit]
+        entries = self.vocabulary[stop - self.counts[Count.VOCABULARY, unit] : stop]
+        symbols: list[int] = (entries[entries & role > 0] >> ROLE_BITS).tolist()
+        return symbols
+
+    @cached_property
+    def _vocabulary_ends(self) -> Ints:
+        return np.cumsum(self.counts[Count.VOCABULARY])
 
     def for_each_entry(self, values: NDArray[Integer]) -> NDArray[Integer]:
         """Spread a value for each unit over that unit's vocabulary entries."""

@@ -4,6 +4,7 @@ An entry is one integer, `symbol << ROLE_BITS | roles`, where the symbol is a ha
 text. With a unit's or a class's number in the bits above, one sort groups millions of them.
 """
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -70,6 +71,12 @@ def symbols_of(words: Iterable[str]) -> Ints:
     sizes = ints([len(word) for word in encoded])
     ends = np.cumsum(sizes)
     return hash_tokens(b"".join(encoded) + PADDING, ends - sizes, ends)[0]
+
+
+def spellings(text: str) -> dict[int, str]:
+    """The word that each symbol of a source stands for."""
+    words = list(set(re.findall(r"\w+", text)))
+    return dict(zip(symbols_of(words).tolist(), words, strict=True))
 
 
 def count_distinct(keys: Ints, groups: int) -> tuple[Ints, Ints]:

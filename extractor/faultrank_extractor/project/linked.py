@@ -13,6 +13,7 @@ from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.model.arrays import Ints
 from faultrank_extractor.model.limits import MAX_GROUPS
 from faultrank_extractor.model.units import SourceFile, UnitTable
+from faultrank_extractor.model.vocabulary import MEMBER
 
 
 class LinkedProject:
@@ -32,6 +33,20 @@ class LinkedProject:
         """A class's methods, as function rows, grouped by the fields that they share."""
         groups = self.cohesion.groups(np.flatnonzero(self.members.method_rows == class_row))
         return [self.members.methods[group].tolist() for group in groups]
+
+    def method_ties(self, class_row: int) -> dict[int, set[int]]:
+        """For each method's function row, the symbols in it that may mean members of its class."""
+        members = self.members
+        ties: dict[int, set[int]] = {row: set() for row in self.methods(class_row)}
+        for unit in np.flatnonzero(members.row == class_row).tolist():
+            if (method := members.method[unit]) < len(members.methods):
+                ties[members.methods.item(method)].update(self.units.symbols(unit, MEMBER))
+        return ties
+
+    def declared(self, class_row: int, role: int) -> set[int]:
+        """The symbols of a class's fields, or of its methods."""
+        units = np.flatnonzero(self.members.row == class_row).tolist()
+        return {symbol for unit in units for symbol in self.units.symbols(unit, role)}
 
     def uses(self, class_row: int) -> list[int]:
         users, used = self.use_pairs

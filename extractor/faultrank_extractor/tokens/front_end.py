@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import TypeVar
 
-from faultrank_extractor.model.blocks import FunctionBlocks
 from faultrank_extractor.model.facts import FileFacts, encode
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE, LimitError
 from faultrank_extractor.tokens.batch import Batch
-from faultrank_extractor.tokens.blocks import function_blocks
 from faultrank_extractor.tokens.comments import read_comments
 from faultrank_extractor.tokens.counting import measure
 from faultrank_extractor.tokens.structure import Structure
@@ -47,12 +45,6 @@ class FrontEnd:
         ends = list(accumulate(map(len, sources)))
         half = max(bisect_left(ends, ends[-1] / 2), 1)
         return self.apply(work, failure, sources[:half]) + self.apply(work, failure, sources[half:])
-
-    def read_blocks(self, source: bytes) -> list[FunctionBlocks]:
-        try:
-            return function_blocks(self._structure_of([source]))
-        except (LimitError, UnicodeError):
-            return []
 
     def _structure_of(self, sources: list[bytes]) -> Structure:
         if max(map(len, sources)) > MAX_FILE_BYTES:

@@ -1,0 +1,108 @@
+"""Test the lines that were fixed or changed lately, and that a coverage report says never ran."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import partial
+from math import sqrt
+
+import numpy as np
+
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.model import Action, Place
+from faultrank.signals.coverage import Coverage
+from faultrank.wording import counted
+from faultrank_extractor import YEAR_SECONDS
+
+_FEWEST_LINES = 3  # unless a fix wrote one
+_MOST_STRETCHES = 3
+_FIXED = 3  # what a line from a fix weighs
+_FIRST_TEST = 0.3  # what is left of the worth where no test runs any function of the file
+
+
+def propose(ground: Ground) -> Iterator[Proposal]:
+    if not (ground.coverage and ground.coverage.files):
+        return
+    executable, ran = ground.coverage.counts("function")
+    heat = ground.heat("function")
+    if ground.knows_past and (own := ground.own("function")):
+        heat = own.total(ground.weights)  # new code counts too, though it has had one commit
+    is_reached = np.bincount(ground.spans.file, ran)[ground.spans.file] > 0
+    worth = heat * np.where(is_reached, 1, _FIRST_TEST)
+    for row in ground.best(worth * np.sqrt(executable - ran), times=3):
+        if found := _untested(ground, ground.coverage, row):
+            action, lines, weight = found
+            gain = sqrt(min(weight, 20) / 8)
+            yield Proposal(
+                action, worth[row] * gain, "function", [row], partial(_check, row, lines)
+            )
+
+
+def _untested(ground: Ground, coverage: Coverage, row: int) -> tuple[Action, list[int], int] | None:
+    """The action, its executable lines, and their weight."""
+    whole, own = ground.place(row), ground.own("function") if ground.knows_past else None
+    writers = own.history.writers(ground.spans.file.item(row)) if own else {}
+
+    def weight(line: int) -> int:
+        if own is None:
+            return 1
+        if (
+            line not in writers
+            or own.history.time - own.history.times[writers[line]] > YEAR_SECONDS
+        ):
+            return 0
+        return _FIXED if own.chronicle.is_fix[writers[line]] else 1
+
+    missed = set(coverage.files[whole.path].missed.tolist())
+    stretches = [
+        [line for line in range(one.line, one.end_line + 1) if line in missed]
+        for one in coverage.missed("function", row)
+    ]
+    stretches.sort(key=lambda stretch: -sum(map(weight, stretch)))
+    chosen = [stretch for stretch in stretches[:_MOST_STRETCHES] if any(map(weight, stretch))]
+    lines = sorted(line for stretch in chosen for line in stretch)
+    if sum(map(weight, lines)) < _FEWEST_LINES:
+        return None
+
+    evidence = [f"no test runs {'them' if len(lines) > 1 else 'it'}"]
+    if own:
+        evidence[0] += f"; {sum(map(bool, map(weight, lines)))} changed in the last year"
+        if fixed := [writers[line] for line in lines if weight(line) == _FIXED]:
+            fix = max(fixed)
+            evidence[0] += f", {fixed.count(fix)} in the fix {cited(own.chronicle.event(fix))}"
+    places = [Place(whole.name, whole.path, stretch[0], stretch[-1]) for stretch in chosen]
+    action = Action(
+        "test",
+        *(whole.name, whole.path, places[0].line, places[0].end_line),
+        f"Test {counted(len(lines), 'line')} of {ground.short_name(row)}",
+        [*evidence, *ground.past(row)],
+        "a coverage report shows that tests run what is left of these lines",
+        sorted(places, key=lambda place: place.line) if len(places) > 1 else [],
+    )
+    return action, lines, sum(map(weight, lines))
+
+
+def _check(old: int, lines: list[int], later: Hindsight) -> Finding:
+    if (row := later.row(old)) is None:
+        return GONE
+    now = later.now
+    if not (now.coverage and (known := now.coverage.files.get(now.functions["path"][row]))):
+        return "unknown", "today's coverage of its file is not known: see --coverage"
+    before, after = _code(later.then, old), _code(now, row)
+    matcher = SequenceMatcher(None, list(before.values()), list(after.values()), autojunk=False)
+    was, has_become = list(before), list(after)
+    left = [
+        has_become[new + step]
+        for start, new, size in matcher.get_matching_blocks()
+        for step in range(size)
+        if was[start + step] in lines
+    ]
+    if not left:
+        return "gone", "these lines were rewritten or removed"
+    ran = len(left) - np.count_nonzero(np.isin(left, known.missed))
+    said = f"tests run {ran} of the {counted(len(left), 'line')} left"
+    return "done" if ran == len(left) else "open", said
+
+
+def _code(ground: Ground, row: int) -> dict[int, str]:
+    text = ground.text(ground.spans.file.item(row))
+    return {line: text[line].strip() for line in ground.lines_of(row)}

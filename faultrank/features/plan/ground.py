@@ -1,0 +1,204 @@
+"""What every kind of action is worked out from, and later checked against."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from faultrank.features.plan.model import Action, Place, Status
+from faultrank.signals.activity import ages_of
+from faultrank.signals.chronicle import Event
+from faultrank.signals.coverage import Coverage
+from faultrank.signals.own_history import OwnHistory, own_history
+from faultrank.signals.tests import Suite
+from faultrank.wording import counted, day
+from faultrank.workspace.revision import Revision
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import (
+    CALLED,
+    LANGUAGES,
+    YEARS_READ,
+    Delta,
+    Flags,
+    Line,
+    name_parts,
+    symbols_of,
+)
+from faultrank_predictor.arrays import Floats
+
+_COMMITS_IN_A_FIX = 3  # what a fix weighs
+_SWEEP = 30  # functions, from which a commit says less of each
+_FEWEST_COMMITS = 2  # one may have brought it in
+_FEWEST_CANDIDATES = 30
+
+
+class Ground:
+    """One revision. Rows are those of the table of functions, unless a level is given."""
+
+    def __init__(
+        self, workspace: Workspace, revision: Revision, coverage: Coverage | None, top: int = 0
+    ) -> None:
+        self.workspace, self.revision, self.coverage = workspace, revision, coverage
+        self.project = revision.project
+        self.functions, self.spans = self.project.table("function"), self.project.spans("function")
+        self.candidates = max(_FEWEST_CANDIDATES, top) if top else None  # of each kind
+        self.own, self.heat, self.text = cache(self._own), cache(self._heat), cache(self._text)
+
+    @cached_property
+    def suite(self) -> Suite:
+        return Suite(self.workspace, self.revision)
+
+    @cached_property
+    def knows_past(self) -> bool:
+        """One import tells no code from any other."""
+        own = self.own("file")
+        return bool(own and np.count_nonzero(own.history.times) >= _FEWEST_COMMITS)
+
+    def _own(self, level: str) -> OwnHistory | None:
+        return own_history(self.revision, level)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of each commit: halved for each year of age, more for a fix and less for a sweep."""
+        own = self.own("function")
+        assert own
+        worth = np.where(own.chronicle.is_fix, _COMMITS_IN_A_FIX, 1) * 0.5 ** ages_of(own.history)
+        return np.asarray(worth / np.maximum(own.rows_changed / _SWEEP, 1))
+
+    def _heat(self, level: str) -> Floats:
+        """How much work each row has taken lately; 0 for code that nobody changes."""
+        if not (self.knows_past and (own := self.own(level))):
+            return np.ones(len(self.project.table(level)["name"]))
+        is_alive = (own.commits_in_last_year > 0) & (own.commits >= _FEWEST_COMMITS)
+        return own.total(self.weights) * is_alive
+
+    def best(self, worth: NDArray[Any], level: str = "function", times: int = 1) -> list[int]:
+        """The rows worth a closer look, of those that were asked for and may be advised on."""
+        rows = np.flatnonzero((worth > 0) & self.revision.shown(level))
+        rows = rows[np.argsort(-worth[rows], kind="stable")]
+        most = self.candidates and self.candidates * times
+        return [row for row in rows[:most].tolist() if self.is_open(row, level)]
+
+    def is_open(self, row: int, level: str = "function") -> bool:
+        """Not if a comment says to ignore it, or its file was not read in full."""
+        project = self.project
+        if level == "file":
+            unit = project.units.tops[row]
+        elif level == "class":
+            unit = project.members.classes[row].unit
+        else:
+            unit = project.units.function_units.item(row)
+        file = project.files[project.units.file[unit]]
+        return not (file.facts.problem or project.is_ignored(unit))
+
+    @cached_property
+    def is_outermost(self) -> Flags:
+        units = self.project.units
+        return np.isin(units.function_units, units.outermost_functions())
+
+    def place(self, row: int) -> Place:
+        lines = self.spans.first_line.item(row), self.spans.last_line.item(row)
+        return Place(self.functions["name"][row], self.functions["path"][row], *lines)
+
+    def word(self, row: int) -> str:
+        """A function's name, unqualified."""
+        return self.project.units.functions[row].name
+
+    def short_name(self, row: int) -> str:
+        """With its class, if it is a method."""
+        owner = self.owner(row)
+        if owner is None:
+            return self.word(row)
+        joint = "." if self.functions["language"][row] == "python" else "::"
+        return name_parts(self.project.members.classes[owner].name)[-1] + joint + self.word(row)
+
+    def owner(self, row: int) -> int | None:
+        """The class row of a method."""
+        owner: int = self.project.members.row.item(self.project.units.function_units[row])
+        return owner if owner >= 0 else None
+
+    def _text(self, file: int) -> list[str]:
+        """Its lines, numbered from 1."""
+        source = self.project.files[file]
+        text = LANGUAGES[source.language].decode(*self.project.sources([source.path]))
+        return ["", *text.split("\n")]
+
+    def code_lines(self, file: int, first: int, last: int) -> list[int]:
+        kinds = self.project.files[file].facts.lines[first - 1 : last]
+        return [line for line, kind in enumerate(kinds, first) if kind == Line.CODE]
+
+    def lines_of(self, row: int) -> list[int]:
+        """A function's lines of code, with those of the functions in it."""
+        place = self.place(row)
+        return self.code_lines(self.spans.file.item(row), place.line, place.end_line)
+
+    def fixes(self, row: int, level: str = "function") -> list[Event]:
+        """Newest first."""
+        own = self.own(level)
+        return [event for event in own.events(row) if event.fix_reason] if own else []
+
+    def past(self, row: int, level: str = "function") -> list[str]:
+        """Why this code, and no other."""
+        if not (self.knows_past and (own := self.own(level))):
+            return []
+        said = (
+            f"{counted(own.commits_in_last_year.item(row), 'commit')} changed it in the last year"
+        )
+        if fixes := self.fixes(row, level):
+            latest = "the latest " * (len(fixes) > 1) + cited(fixes[0])
+            said += f"; {counted(len(fixes), 'fix')} in {YEARS_READ} years, {latest}"
+        return [said]
+
+
+def cited(event: Event) -> str:
+    return f"{event.commit[:8]} on {day(event.time)}"
+
+
+class Hindsight:
+    """The present, as seen from the revision of a plan."""
+
+    def __init__(self, then: Ground, now: Ground, delta: Delta) -> None:
+        self.then, self.now, self._delta = then, now, delta
+
+    def row(self, old: int, level: str = "function") -> int | None:
+        found = np.flatnonzero(self._delta.pairs(level).old_row == old)
+        return found.item(0) if len(found) else None
+
+    def helpers(self, row: int) -> list[int]:
+        """The new functions that one of the present calls, directly or through each other."""
+        new, units = self._new_functions, self.now.project.units
+        found = [row]
+        for caller in found:
+            called = units.symbols(units.function_units.item(caller), CALLED)
+            found += [one for name in called for one in new.get(name, ()) if one not in found]
+        return found[1:]
+
+    @cached_property
+    def _new_functions(self) -> dict[int, list[int]]:
+        """By the symbols of their names. A name that was in use may mean the older function."""
+        known = {function.name for function in self.then.project.units.functions}
+        rows = np.flatnonzero(self._delta.pairs("function").old_row < 0).tolist()
+        rows = [row for row in rows if self.now.word(row) not in known]
+        by_name: dict[int, list[int]] = {}
+        for row, name in zip(rows, symbols_of(map(self.now.word, rows)).tolist(), strict=True):
+            by_name.setdefault(name, []).append(row)
+        return by_name
+
+
+Finding = tuple[Status, str]
+GONE: Finding = "gone", "it was removed, or rewritten under another name"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    action: Action
+    worth: float  # the recent work on its code, times what the action buys for its cost
+    level: str
+    rows: list[int]  # the code that it is about
+    check: Callable[[Hindsight], Finding]  # applies its `done_when`
+
+
+Proposer = Callable[[Ground], Iterator[Proposal]]

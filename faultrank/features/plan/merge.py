@@ -1,0 +1,152 @@
+"""Merge copies that are still being changed, above all where a fix reached only one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import partial
+from itertools import accumulate, takewhile
+from math import sqrt
+from os.path import dirname
+
+from faultrank.features.plan.ground import Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.model import Action, Place
+from faultrank.signals.chronicle import Event
+from faultrank.signals.copies import twins_of
+from faultrank.wording import counted
+from faultrank_extractor import Twin
+
+_FEWEST_LINES = 10  # that are the same to the letter
+_LEAST_SAME = 0.7
+_MOST_DIFFERENCES = 4  # each would need a parameter
+_CANDIDATES = 10  # times as many as of other kinds, since few functions have a copy
+_MISSED_FIX = 2.5
+
+
+def propose(ground: Ground) -> Iterator[Proposal]:
+    heat = ground.heat("function")
+    rows = ground.best(heat * (ground.spans.sloc >= _FEWEST_LINES), times=_CANDIDATES)
+    for row, twins in twins_of(ground.workspace, ground.revision, rows).items():
+        near = [twin for twin in twins if _is_within_reach(ground, row, twin.row)]
+        pairs = [_Pair(ground, row, twin) for twin in near[:3]]
+        if pairs := [pair for pair in pairs if pair.is_mergeable]:
+            yield max(pairs, key=lambda pair: pair.worth).proposal(len(twins) - 1)
+
+
+def _is_within_reach(ground: Ground, row: int, other: int) -> bool:
+    """Copies in different folders are often apart on purpose, and have no place to share."""
+    one, two = ground.functions["path"][[row, other]]
+    return dirname(one) == dirname(two) and ground.is_open(other)
+
+
+class _Pair:
+    def __init__(self, ground: Ground, row: int, twin: Twin) -> None:
+        self._ground, self._rows, self._is_whole = ground, [row, twin.row], twin.is_whole
+        self._places = [ground.place(row), ground.place(twin.row)]
+        if not twin.is_whole:
+            self._places = [
+                replace(place, line=first, end_line=last)
+                for place, (first, last) in zip(
+                    self._places, (twin.their_lines, twin.lines), strict=True
+                )
+            ]
+        self._ours, self._theirs = map(self._code, self._rows, self._places)
+        ours, theirs = list(self._ours.values()), list(self._theirs.values())
+        steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+        self._same = sum(stop - start for step, start, stop, _, _ in steps if step == "equal")
+        numbers = list(self._ours)
+        self._differences = [numbers[a:b] for step, a, b, _, _ in steps if step != "equal"]
+        self.is_mergeable = (
+            self._same >= max(_FEWEST_LINES, _LEAST_SAME * max(len(ours), len(theirs)))
+            and len(self._differences) <= _MOST_DIFFERENCES
+            and ("await " in "".join(ours)) == ("await " in "".join(theirs))
+        )
+        self._missed = self._missed_fix() if self.is_mergeable else None
+        ease = 0.85 ** max(len(self._differences) - 1, 0) * sqrt(min(self._same, 60) / 40)
+        self.worth = ground.heat("function")[row] * ease * (_MISSED_FIX if self._missed else 1)
+
+    def _code(self, row: int, place: Place) -> dict[int, str]:
+        """Without the function's head, which merging does not save, and lone brackets."""
+        ground = self._ground
+        text, lines = ground.text(ground.spans.file.item(row)), ground.lines_of(row)
+        lines = [line for line in lines if line >= ground.functions["line"][row]]
+        depths = accumulate(text[line].count("(") - text[line].count(")") for line in lines)
+        head = len(list(takewhile(bool, depths))) + 1
+        return {
+            line: " ".join(text[line].split())
+            for line in lines[head:]
+            if place.line <= line <= place.end_line and text[line].strip("{}[]();, \t")
+        }
+
+    def _missed_fix(self) -> tuple[Event, list[int]] | None:
+        """The newest that wrote lines which the copy lacks, though the copy is older than it."""
+        ground = self._ground
+        if not (own := ground.own("function")):
+            return None
+        history, (row, other) = own.history, self._rows
+        ours, theirs = (history.writers(ground.spans.file.item(one)) for one in self._rows)
+        ages = sorted(history.times[theirs[n]] if n in theirs else 0 for n in self._theirs)
+        reached = {event.commit for event in own.events(other)}
+        for fix in ground.fixes(row):
+            lines = [
+                line
+                for difference in self._differences
+                for line in difference
+                if line in ours and history.commits[ours[line]].id == fix.commit
+            ]
+            if lines and fix.commit not in reached and ages[len(ages) // 2] < fix.time:
+                return fix, lines
+        return None
+
+    def proposal(self, further: int) -> Proposal:
+        ground, place = self._ground, self._places[0]
+        ours, theirs = map(ground.short_name, self._rows)
+        differ = len(self._differences)
+        evidence = [
+            f"{self._same} lines are the same, brackets aside"
+            + f"; they differ in {counted(differ, 'place')}" * bool(differ)
+            + f"; `faultrank copies` lists {further} more" * bool(further)
+        ]
+        if self._missed:
+            fix, lines = self._missed
+            evidence.append(
+                f"the fix {cited(fix)} reached only the first, at line {lines[0]}: "
+                "see whether the second needs it"
+            )
+        if both := self._changed_together():
+            evidence.append(f"{counted(both, 'commit')} had to change both")
+        limit = int(ground.spans.sloc[self._rows].sum()) - self._same // 2
+        if ours == theirs:
+            ours, theirs = f"{ours} at line {place.line}", "its namesake"
+        action = Action(
+            "merge",
+            *(place.name, place.path, place.line, place.end_line),
+            f"Merge {ours} and {theirs}"
+            if self._is_whole
+            else f"Extract the block that {ours} and {theirs} share",
+            [*evidence, *ground.past(self._rows[0])],
+            f"the two are no longer copies, and have at most {limit} lines of code together",
+            self._places,
+        )
+        return Proposal(
+            action, self.worth, "function", self._rows, partial(_check, self._rows, limit)
+        )
+
+    def _changed_together(self) -> int:
+        if not (own := self._ground.own("function")):
+            return 0
+        ours, theirs = ({e.commit for e in own.events(row) if e.removed} for row in self._rows)
+        return len(ours & theirs)
+
+
+def _check(old: list[int], limit: int, later: Hindsight) -> Finding:
+    now, rows = later.now, [row for one in old if (row := later.row(one)) is not None]
+    if len(rows) < 2:
+        return ("done", "one of the two is left") if rows else ("gone", "neither is left")
+    twins = twins_of(now.workspace, now.revision, rows[:1])[rows[0]]
+    sloc = int(now.spans.sloc[rows].sum())
+    if any(twin.row == rows[1] for twin in twins):
+        return "open", f"they are still copies, of {sloc} lines of code together"
+    said = (
+        f"they are no longer copies, {'and' if sloc <= limit else 'but'} have {sloc} lines of code"
+    )
+    return "done" if sloc <= limit else "open", said

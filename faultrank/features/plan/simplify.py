@@ -1,0 +1,179 @@
+"""Simplify a function: extract what relieves it most, and is easiest to lift out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal
+from faultrank.features.plan.model import Action, Place
+from faultrank.wording import joined
+from faultrank_extractor import LANGUAGES, Piece
+
+
+class _Size(NamedTuple):
+    cognitive: int
+    sloc: int
+
+
+_TOO_MUCH = _Size(16, 100)  # the first is just above SonarSource's limit
+_MOST_INPUTS = 5
+_MOST_OUTPUTS = {"python": 2, "cpp": 1}
+_FEWEST_LINES = 8
+_MOST_OF_FUNCTION = 0.75  # of its lines: more would only give it another name
+_LEAST_RELIEF = 0.25
+_SECTION_LINES, _MOST_SECTIONS = 18, 5
+_SLACK = 0.25  # of the relief, so that another good cut counts too
+
+
+@dataclass(frozen=True)
+class _Cut:
+    before: _Size
+    pieces: list[Piece]
+    metric: str  # the one that it is meant to lower
+
+    @property
+    def left(self) -> _Size:
+        cognitive, sloc = self.before
+        return _Size(
+            cognitive - sum(piece.cognitive for piece in self.pieces),
+            sloc - sum(piece.sloc - 1 for piece in self.pieces),
+        )
+
+    @property
+    def relief(self) -> int:
+        """By how much the worst of the functions is better than the one was."""
+        sizes = [self.left, *(_Size(one.cognitive_alone, one.sloc + 2) for one in self.pieces)]
+        return int(getattr(self.before, self.metric) - max(getattr(s, self.metric) for s in sizes))
+
+    @property
+    def worth(self) -> float:
+        before, too_much = getattr(self.before, self.metric), getattr(_TOO_MUCH, self.metric)
+        if before < too_much or self.relief < min(_LEAST_RELIEF * before, too_much):
+            return 0
+        return sqrt(self.relief / too_much) * fmean(map(_ease, self.pieces))
+
+
+def propose(ground: Ground) -> Iterator[Proposal]:
+    table, heat = ground.functions, ground.heat("function")
+    burden = np.maximum(table["cognitive"] / _TOO_MUCH.cognitive, table["sloc"] / _TOO_MUCH.sloc)
+    by_file = defaultdict(list)
+    for row in ground.best(heat * np.sqrt(burden) * (burden >= 1) * ground.is_outermost):
+        by_file[table["path"][row]].append(row)
+    sources = ground.project.sources([*by_file])
+    for (path, rows), source in zip(by_file.items(), sources, strict=True):
+        language = table["language"][rows[0]]
+        pieces = LANGUAGES[language].pieces(path, source, table["line"][rows].tolist())
+        for row in rows:
+            size = _size(ground, row)
+            fit = [
+                one for one in pieces.get(table["line"][row], ()) if _is_fit(one, size, language)
+            ]
+            cut = max(_cuts(size, fit), key=lambda cut: cut.worth, default=None)
+            if cut and cut.worth:
+                yield _proposal(ground, row, cut)
+
+
+def _size(ground: Ground, row: int) -> _Size:
+    return _Size(int(ground.functions["cognitive"][row]), len(ground.lines_of(row)))
+
+
+def _is_fit(piece: Piece, size: _Size, language: str) -> bool:
+    return (
+        _FEWEST_LINES <= piece.sloc <= _MOST_OF_FUNCTION * size.sloc
+        and len(piece.inputs) <= _MOST_INPUTS
+        and len(piece.outputs) <= _MOST_OUTPUTS[language]
+    )
+
+
+def _cuts(size: _Size, pieces: list[Piece]) -> Iterator[_Cut]:
+    """Any one piece and, since no one is much of a very long function, several sections."""
+    yield from (_Cut(size, [piece], metric) for piece in pieces for metric in _Size._fields)
+    sections: list[Piece] = []
+    for piece in sorted(pieces, key=lambda one: -one.sloc * _ease(one) ** 2):
+        is_section = piece.is_set_apart and piece.sloc >= _SECTION_LINES and len(piece.inputs) < 3
+        is_free = all(
+            piece.last_line < one.first_line or one.last_line < piece.first_line for one in sections
+        )
+        if is_section and is_free and len(sections) < _MOST_SECTIONS:
+            sections.append(piece)
+            if size.sloc >= 2 * _TOO_MUCH.sloc:
+                yield _Cut(size, sections.copy(), "sloc")
+
+
+def _ease(piece: Piece) -> float:
+    """A piece that does one thing, with few variables, is easy to name and to call."""
+    ease = 0.9 ** max(len(piece.inputs) - 1, 0) * 0.8 ** max(len(piece.outputs) - 1, 0)
+    is_one_thing = piece.body_of or (piece.paragraphs == 1 and piece.is_set_apart)
+    ease *= 1 if is_one_thing else 0.8 if piece.is_set_apart else 0.65
+    ease *= 0.95 ** min(max(piece.blocks - 1, 0), 5)
+    return ease * (1.1 if piece.has_heading else 1) * (0.85 if piece.returns else 1)
+
+
+def _proposal(ground: Ground, row: int, cut: _Cut) -> Proposal:
+    whole, name, first = ground.place(row), ground.short_name(row), cut.pieces[0]
+    limit = getattr(cut.before, cut.metric) - cut.relief + int(_SLACK * cut.relief)
+    pieces = sorted(cut.pieces)
+    places = [Place(whole.name, whole.path, one.first_line, one.last_line) for one in pieces]
+    if len(pieces) > 1:
+        what = f"{len(pieces)} sections"
+        tied = [piece for piece in pieces if piece.inputs or piece.outputs or piece.returns]
+        calls = [f"the function of {_lines(piece)} {_call(piece)}" for piece in tied]
+        if len(tied) < len(pieces):
+            calls.append(f"{'no other' if tied else 'none'} shares a local variable with the rest")
+    else:
+        what = _lines(first) + f", the body of its `{first.body_of}`," * bool(first.body_of)
+        calls = [f"the new function {_call(first)}"]
+    goal = f"a cognitive complexity of at most {limit}"
+    if cut.metric == "sloc":
+        goal = f"at most {limit:,} lines of code"
+    action = Action(
+        "simplify",
+        *(whole.name, whole.path, first.first_line, first.last_line),
+        f"Extract {what} from {name}",
+        [_effect(cut), *calls, *ground.past(row)],
+        f"it, and each new function that it calls, has {goal}",
+        places if len(places) > 1 else [],
+    )
+    worth = ground.heat("function")[row] * cut.worth
+    return Proposal(action, worth, "function", [row], partial(_check, row, cut.metric, limit))
+
+
+def _lines(piece: Piece) -> str:
+    return f"lines {piece.first_line}-{piece.last_line}"
+
+
+def _effect(cut: _Cut) -> str:
+    before, left = cut.before, cut.left
+    if left.cognitive == before.cognitive:
+        return f"its lines of code fall from {before.sloc:,} to {left.sloc:,}"
+    return (
+        f"its cognitive complexity falls from {before.cognitive} to {left.cognitive}, "
+        f"and its lines of code from {before.sloc:,} to {left.sloc:,}"
+    )
+
+
+def _call(piece: Piece) -> str:
+    facts = [f"takes {joined(piece.inputs) or 'no local variable'}"]
+    facts += [f"returns {joined(piece.outputs)}"] * bool(piece.outputs)
+    facts += [f"has a complexity of {piece.cognitive_alone}"] * bool(piece.cognitive_alone)
+    facts += ["return what it returns"] * piece.returns
+    facts += ["its `continue` becomes `return`"] * piece.continues
+    return "; ".join(facts)
+
+
+def _check(old: int, metric: str, limit: int, later: Hindsight) -> Finding:
+    if (row := later.row(old)) is None:
+        return GONE
+    figures = {one: getattr(_size(later.now, one), metric) for one in (row, *later.helpers(row))}
+    what = "cognitive complexity" if metric == "cognitive" else "lines of code"
+    said = f"{what} {getattr(_size(later.then, old), metric)}, now {figures[row]}"
+    worst = max(figures, key=figures.__getitem__)
+    if figures[row] <= limit < figures[worst]:
+        said += f", but {figures[worst]} in the new {later.now.word(worst)}"
+    return "done" if figures[worst] <= limit else "open", said

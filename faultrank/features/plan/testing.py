@@ -1,0 +1,90 @@
+"""Test a fix that came without one. Where coverage is not known, only names can be told."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.model import Action
+from faultrank.signals.chronicle import Event
+from faultrank.wording import listed
+from faultrank_extractor import YEAR_SECONDS, Conventions, Kind, ancestry, name_parts
+
+_MOST_FUNCTIONS_IN_A_FIX = 5  # in a wider one, this function may be a bystander
+_FEWEST_LINES = 2
+
+
+def propose(ground: Ground) -> Iterator[Proposal]:
+    if not (ground.knows_past and (own := ground.own("function"))):
+        return
+    history = own.history
+    is_lately = history.times > history.time - YEAR_SECONDS
+    is_telling = own.chronicle.is_fix & is_lately & (own.rows_changed <= _MOST_FUNCTIONS_IN_A_FIX)
+    worth = own.total(ground.weights * is_telling) * (ground.functions["cc"] > 2)
+    for row in ground.best(worth * ground.is_outermost, times=3):
+        is_measured = ground.coverage and ground.functions["path"][row] in ground.coverage.files
+        if is_measured or not _is_public(ground, row) or ground.suite.naming(ground.word(row)):
+            continue
+        writers, place = history.writers(ground.spans.file.item(row)), ground.place(row)
+        by_commit: dict[int, list[int]] = {}
+        for line in range(place.line, place.end_line + 1):
+            if line in writers and is_telling[writers[line]]:
+                by_commit.setdefault(writers[line], []).append(line)
+        for at, lines in sorted(by_commit.items(), reverse=True):
+            fix = own.chronicle.event(at)
+            if len(lines) >= _FEWEST_LINES and not _came_with_tests(ground, fix):
+                if proposal := _for_fix(ground, row, fix, lines):
+                    yield proposal
+                break
+
+
+def _is_public(ground: Ground, row: int) -> bool:
+    """Whether a test could call it by name."""
+    owner, word = ground.owner(row), ground.word(row)
+    if owner is None:
+        return ground.functions["language"][row] == "python" and not word.startswith("_")
+    is_named = word.isidentifier() and not word.startswith("_")
+    return is_named and word in ground.project.members.classes[owner].public_methods
+
+
+def _came_with_tests(ground: Ground, fix: Event) -> bool:
+    journal = ground.revision.journal
+    assert journal
+    (record,) = journal.records(ancestry(journal.repository, [fix.commit], "-1"))
+    paths = [change.new.path for change in record.changes if change.new]
+    conventions, tests = Conventions(paths), ground.revision.omitted.get(Kind.TEST, {})
+    return any(path in tests or conventions.kind(path) == Kind.TEST for path in paths)
+
+
+def _for_fix(ground: Ground, row: int, fix: Event, lines: list[int]) -> Proposal | None:
+    """None unless tests already name its class or module: the first test costs far more."""
+    place, word, owner = ground.place(row), ground.word(row), ground.owner(row)
+    around = place.path.rpartition("/")[2].partition(".")[0]
+    if owner is not None:
+        around = name_parts(ground.project.members.classes[owner].name)[-1]
+    near = [path for path in ground.suite.naming(around) if _letters(around) in _letters(path)]
+    if not near:
+        return None
+    action = Action(
+        "test",
+        *(place.name, place.path, lines[0], lines[-1]),
+        f"Add a test for the fix {fix.commit[:8]} to {ground.short_name(row)}",
+        [
+            f"the fix {cited(fix)} wrote {len(lines)} lines here, and changed no test file",
+            f"no test file names {word}; {around} is named in {listed(near, 2)}",
+            *ground.past(row),
+        ],
+        f"a test file names {word}",
+    )
+    worth = 0.6 * ground.heat("function")[row]
+    return Proposal(action, worth, "function", [row], partial(_check_named, row))
+
+
+def _letters(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _check_named(old: int, later: Hindsight) -> Finding:
+    if (row := later.row(old)) is None:
+        return GONE
+    naming = later.now.suite.naming(later.now.word(row))
+    return ("done", f"it is named in {listed(naming, 2)}") if naming else ("open", "none names it")

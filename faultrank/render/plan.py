@@ -1,0 +1,81 @@
+"""A plan as people read it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from textwrap import wrap
+
+from faultrank.features.plan.model import Action, Outcome, Place, Plan, Since
+from faultrank.output.terminal import LINE_WIDTH, dim, heading, safe
+from faultrank.wording import counted
+from faultrank_extractor import name_parts
+
+_ROLES = {"author": "its author was {}", "successor": "{} is the most active in its folder"}
+
+
+def plan_lines(plan: Plan) -> Iterator[str]:
+    actions, since = plan.actions, plan.since
+    if not actions:
+        where = f" at {since.label}" if since else ""
+        yield safe(f"No action stands out in the code that is being changed{where}.")
+        return
+    yield heading(_title(actions, since))
+    digits = len(str(len(actions)))
+    margin = " " * (digits + 2)
+    for number, action in enumerate(actions, start=1):
+        yield ""
+        yield from map(heading, _wrapped(action.advice, f"{number:>{digits}}  ", margin))
+        for line in _places(action):
+            yield from _wrapped(line, margin, margin + "  ")
+        people = "; ".join(_ROLES[one.role].format(one.name) for one in action.people)
+        for fact in [] if since else filter(None, [*action.evidence, people]):
+            yield from _wrapped(fact, margin + "- ", margin + "  ")
+        yield from map(dim, _wrapped(f"Done when {action.done_when}.", margin, margin))
+        if since and action.outcome:
+            yield from _wrapped(_outcome(action.outcome, since), margin, margin)
+    yield ""
+    if since:
+        yield dim("Lines are numbered as they were then. A few fixes more or less prove nothing.")
+    else:
+        yield dim("Later, `faultrank plan --since REV` with today's commit shows which are done.")
+
+
+def _title(actions: list[Action], since: Since | None) -> str:
+    if not since:
+        return f"{counted(len(actions), 'thing')} to do, by what each buys for the work"
+    states = Counter(action.outcome.status for action in actions if action.outcome)
+    when = since.label if since.label == since.date else f"{since.label} ({since.date})"
+    return f"The plan as it was at {when}: " + ", ".join(f"{n} {s}" for s, n in states.items())
+
+
+def _wrapped(text: str, first: str, further: str) -> list[str]:
+    return wrap(
+        safe(text),
+        LINE_WIDTH,
+        initial_indent=first,
+        subsequent_indent=further,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _places(action: Action) -> Iterator[str]:
+    places = action.places or [Place(action.name, action.path, action.line, action.end_line)]
+    if action.kind == "merge":
+        yield from (f"{place.path}:{place.line}-{place.end_line}" for place in places)
+        return
+    for path in dict.fromkeys(place.path for place in places):
+        here = [place for place in places if place.path == path]
+        lines = [f"{one.line}" + f"-{one.end_line}" * (one.end_line > one.line) for one in here]
+        if action.kind == "split":
+            lines = [f"{a} {name_parts(b.name)[-1]}" for a, b in zip(lines, here, strict=True)]
+        yield f"{path}:{', '.join(lines)}"
+
+
+def _outcome(outcome: Outcome, since: Since) -> str:
+    said = f"{outcome.status.upper()}: {outcome.detail}."
+    if outcome.fixes_before is not None:
+        said += f" {counted(outcome.fixes_before, 'fix')} in the year before"
+        if outcome.fixes_after is not None:
+            said += f", {outcome.fixes_after} in the {counted(since.days, 'day')} since"
+        said += "."
+    return said
