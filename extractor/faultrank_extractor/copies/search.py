@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ _ENOUGH_SEEDS = 10
 _ENOUGH_WITH_LOGIC = 16
 _ENOUGH_SHARE = 0.15
 _MOST_OF_A_BLOCK = 0.8
+_MANY = 200  # functions: from here on, comparing each with each would cost too much
+_CLOSEST = 5  # of so many that share a block, those that may yet be copies as wholes
 _TOKENS_AT_ONCE = 1 << 20
 
 
@@ -77,6 +79,7 @@ class _Search:
         self._bounds = np.searchsorted(by_holder >> 32, np.arange(self._enough.shape[1] + 1))
 
     def candidates(self, row: int) -> list[int]:
+        """Those with the most seeds in common first."""
         seeds = self._seeds[self._bounds[row] : self._bounds[row + 1]]
         count, share = self._enough[:, row].tolist()
         if len(seeds) < min(share, _ENOUGH_SEEDS):
@@ -87,17 +90,20 @@ class _Search:
         others = holders[firsts]
         counts, shares = self._enough[:, others]
         enough = np.minimum(np.minimum(counts, count), np.maximum(shares, share))
-        chosen: list[int] = others[
-            holders.searchsorted(others, "right") - firsts >= enough
-        ].tolist()
+        common = holders.searchsorted(others, "right") - firsts
+        order = np.argsort(-common, kind="stable")
+        chosen: list[int] = others[order][(common >= enough)[order]].tolist()
         return chosen
 
     def matches(self, row: int, others: list[int]) -> list[Match]:
         body, found = self.body(row), []
-        step = max(_TOKENS_AT_ONCE // body.size, 1)
+        step = min(max(_TOKENS_AT_ONCE // body.size, 1), _MANY)
         for start in range(0, len(others), step):
-            found += self._comparer.matches(body, [*map(self.body, others[start : start + step])])
-        return sorted(found, key=lambda match: -match.twin.similarity)
+            more = self._comparer.matches(body, [*map(self.body, others[start : start + step])])
+            found += more
+            if not more and start + step >= _MANY:  # what they share is only a common idiom
+                break
+        return sorted(found, key=lambda match: (-match.twin.similarity, match.twin.row))
 
 
 def _seeds_of(prints: Iterable[Print]) -> Ints:
@@ -111,6 +117,7 @@ class _Grouping:
         self._search = search
         self._wholes: dict[int, int] = {}  # the first row of each row's group of whole copies
         self._others: defaultdict[int, set[int]] = defaultdict(set)  # each row's other groups
+        self._crowds: dict[int, set[int]] = {}  # the rows of a row's group, if they are many
         self._count = 0
         self._searched: set[int] = set()
         self._spoken_for: set[int] = set()
@@ -121,6 +128,8 @@ class _Grouping:
             if row not in self._spoken_for:
                 self._searched.add(row)
                 others = search.candidates(row)
+                if crowd := self._crowds.get(row):
+                    others[_CLOSEST:] = filterfalse(crowd.__contains__, others[_CLOSEST:])
                 if any(self._may_be_news(row, other) for other in others):
                     yield from self._gather(row, search.matches(row, others))
 
@@ -141,12 +150,17 @@ class _Grouping:
             yield Group(row, wholes, True)
         # What has its very shape has the same twins, so a thousand of those cost one search.
         self._spoken_for.update(match.twin.row for match in matches if match.twin.similarity == 1)
+        if len(wholes) >= _MANY:
+            self._spoken_for.update(twin.row for twin in wholes)
         for match in matches:
             if not self._have_met(row, match.twin.row):
                 twins = self._holding(row, match, matches)
                 self._count += 1
                 for member in (row, *(twin.row for twin in twins)):
                     self._others[member].add(self._count)
+                if len(twins) >= _MANY:
+                    crowd = {twin.row for twin in twins}
+                    self._crowds |= dict.fromkeys(crowd - self._crowds.keys(), crowd)
                 yield Group(row, twins, match.twin.is_whole)
 
     def _holding(self, row: int, match: Match, matches: list[Match]) -> list[Twin]:
