@@ -19,6 +19,7 @@ from .api.projects import metrics as metrics
 from .api.projects import plan as plan
 from .api.projects import rank as rank
 from .api.projects import report as report
+from .api.projects import review as review
 from .api.projects import trend as trend
 from .api.results import InputError as InputError
 from .api.results import Report as Report
@@ -31,3 +32,4 @@ from .api.study import separability as separability
 from .features.backtest.model import Backtest as Backtest
 from .features.explain import Explanation as Explanation
 from .features.plan.model import Plan as Plan
+from .features.review.model import Review as Review

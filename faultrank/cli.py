@@ -22,6 +22,7 @@ COMMANDS = {
     "log": "List the commits and fixes of the project, or of one definition.",
     "metrics": "Measure every class, function or file.",
     "files": "List the source files, and why any is left out.",
+    "review": "Show what to read first in a change, and what it may lack.",
     "check": "Stop a change that makes code one of the project's most complex.",
     "init": "Run that check before each commit.",
     "backtest": "See whether the ranking would have foretold past bug fixes.",

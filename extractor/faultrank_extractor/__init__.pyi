@@ -1,3 +1,9 @@
+from .code_edits import OUTSIDE as OUTSIDE
+from .code_edits import Code as Code
+from .code_edits import CodeEdit as CodeEdit
+from .code_edits import CodeLine as CodeLine
+from .code_edits import changed_code as changed_code
+from .code_edits import run_together as run_together
 from .copies.likeness import Twin as Twin
 from .copies.reading import PrintingReader as PrintingReader
 from .copies.search import find_groups as find_groups
@@ -9,6 +15,7 @@ from .git.blobs import MISSING as MISSING
 from .git.blobs import Unreadable as Unreadable
 from .git.blobs import read_blobs as read_blobs
 from .git.branches import Side as Side
+from .git.branches import main_branch_point as main_branch_point
 from .git.branches import pipeline_base as pipeline_base
 from .git.branches import published_under as published_under
 from .git.branches import sides_taken_in as sides_taken_in
@@ -57,6 +64,7 @@ from .languages.catalogue import libraries_of as libraries_of
 from .languages.catalogue import library_stamp as library_stamp
 from .languages.clang.facts import ENGINE as ENGINE
 from .languages.clang.library import PACKAGES as PACKAGES
+from .languages.linker import LinkedClass as LinkedClass
 from .languages.linker import nearest_by_path as nearest_by_path
 from .matching.lineage import Lineages as Lineages
 from .metrics.registry import LAST_COLUMNS as LAST_COLUMNS
@@ -68,16 +76,21 @@ from .metrics.registry import columns as columns
 from .metrics.registry import complete as complete
 from .model.arrays import Flags as Flags
 from .model.arrays import Ints as Ints
+from .model.arrays import are_among as are_among
+from .model.arrays import distinct as distinct
+from .model.arrays import find_among as find_among
 from .model.arrays import inherit as inherit
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
 from .model.facts import Count as Count
 from .model.facts import FileFacts as FileFacts
+from .model.facts import FunctionFacts as FunctionFacts
 from .model.facts import Line as Line
 from .model.facts import Record as Record
 from .model.facts import decode as decode
 from .model.pieces import Piece as Piece
 from .model.spelling import name_parts as name_parts
+from .model.spelling import tidy_parameters as tidy_parameters
 from .model.units import SourceFile as SourceFile
 from .model.vocabulary import CALLED as CALLED
 from .model.vocabulary import FIELD as FIELD
@@ -88,6 +101,7 @@ from .model.vocabulary import spellings as spellings
 from .model.vocabulary import symbols_of as symbols_of
 from .project.assembly import Extraction as Extraction
 from .project.assembly import Problem as Problem
+from .project.assembly import assemble as assemble
 from .project.assembly import extract as extract
 from .project.difficulty import HARD_ABOVE as HARD_ABOVE
 from .project.difficulty import Difficulties as Difficulties

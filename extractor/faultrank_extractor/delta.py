@@ -1,11 +1,13 @@
 """Two states of a project side by side: which row became which, and which lines changed."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor.git.diffs import Hunk, hunks_between
+from faultrank_extractor.git.blobs import blob_id
+from faultrank_extractor.git.patches import blob_hunks
 from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.matching.identity import identify
 from faultrank_extractor.matching.pairing import match_identities
@@ -19,6 +21,13 @@ class Pairs(NamedTuple):
     old_row: Ints  # -1 for a row that is new
     is_edited: Flags  # layout and comments aside
     is_moved: Flags  # or renamed
+
+
+class Hunk(NamedTuple):
+    """Line numbers, from 1."""
+
+    removed: range
+    added: range
 
 
 class Delta:
@@ -38,8 +47,31 @@ class Delta:
         ]
         return Pairs(old_row, is_edited, is_moved)
 
-    def hunks(self, old_path: str, new_path: str) -> list[Hunk]:
-        """Between a file of the old project and one of the new."""
-        language = next(LANGUAGES[f.language] for f in self.new.files if f.path == new_path)
-        sources = *self.old.sources([old_path]), *self.new.sources([new_path])
-        return hunks_between(*map(language.decode, sources))
+    def hunks(self, pairs: Sequence[tuple[str, str]]) -> list[list[Hunk]]:
+        """Between files of the old project and of the new. An empty path stands for no file."""
+        assert self.new.snapshot
+        old, new = (
+            texts_of(project, [pair[side] for pair in pairs if pair[side]])
+            for side, project in enumerate((self.old, self.new))
+        )
+        ids = {text: blob_id(text) for text in (*old.values(), *new.values())}
+        blobs = [(was and ids[old[was]], now and ids[new[now]]) for was, now in pairs]
+        texts = {blob: text for text, blob in ids.items()}
+        repository = self.new.snapshot.location.in_git()
+        found = dict(blob_hunks(repository, blobs, texts, ignores_space=False))
+        return [
+            [Hunk(_lines(*raw[:2]), _lines(*raw[2:4])) for raw in found.get(at, ())]
+            for at in range(len(pairs))
+        ]
+
+
+def texts_of(project: Project, paths: Sequence[str]) -> dict[str, bytes]:
+    """In UTF-8, with the lines that their facts count."""
+    languages = {file.path: LANGUAGES[file.language] for file in project.files}
+    sources = zip(paths, project.sources(paths), strict=True) if paths else ()
+    return {path: languages[path].decode(source).encode() for path, source in sources}
+
+
+def _lines(start: bytes, count: bytes) -> range:
+    first = int(start) + (count == b"0")  # git names the line before an empty range
+    return range(first, first + int(count or 1))

@@ -23,6 +23,8 @@ from faultrank.features.plan.model import Plan
 from faultrank.features.rank import groups, listing
 from faultrank.features.report import build
 from faultrank.features.report.past import RELEASES_SHOWN, Request
+from faultrank.features.review import reviewing
+from faultrank.features.review.model import Review
 from faultrank.workspace.settings import FIX_RULE, PREDICTING
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import Paths, ReleaseChoice
@@ -161,6 +163,21 @@ def check(
     verdict.notes += map(str, workspace.outages)
     warn_of(verdict.notices)
     return verdict
+
+
+def review(
+    path: Paths | None = None,
+    *,
+    from_ref: str | None = None,
+    to_ref: str | None = None,
+    **options: Any,
+) -> Review:
+    """What to read first in this branch and its uncommitted work, and what it may lack."""
+    with Workspace(path, only(options, "history", *FIX_RULE), in_history=True) as workspace:
+        result = reviewing.review(workspace, from_ref, to_ref)
+    result.notices.extend(workspace.outages)
+    warn_of(result.notices)
+    return result
 
 
 def diff(old: str, new: str | None = None, path: Paths = ".", **options: Any) -> "pd.DataFrame":

@@ -1,6 +1,5 @@
 """`faultrank check`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +7,10 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options
-from faultrank.features.check.checking import Verdict, check
+from faultrank.features.check.checking import check
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
 from faultrank.render import check as messages
-from faultrank.render.ci.finding import fingerprints
 from faultrank.render.ci.services import CI_FORMATS, write_findings, write_json
 from faultrank.workspace.workspace import Workspace
 
@@ -59,7 +57,7 @@ def command(
     if output_format == "text":
         write_lines(messages.verdict_lines(verdict), output)
     elif output_format == "json":
-        write_json(_rows(verdict), output)
+        write_json(messages.rows(verdict), output)
     else:
         rules = list(messages.RULES.values())
         write_findings(messages.findings(verdict), rules, output_format, output)
@@ -70,13 +68,3 @@ def command(
         note(messages.summary(verdict))
     if not verdict.passed:
         raise click.exceptions.Exit(EXIT_FINDINGS)
-
-
-def _rows(verdict: Verdict) -> list[dict[str, Any]]:
-    findings = messages.findings(verdict)
-    return [
-        asdict(breach) | {"rule": found.rule.id, "message": found.message, "fingerprint": id_}
-        for breach, found, id_ in zip(
-            verdict.findings, findings, fingerprints(findings), strict=True
-        )
-    ]

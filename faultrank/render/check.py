@@ -1,13 +1,15 @@
 """A verdict in words."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
 import click
 
 from faultrank.features.check.breaches import Breach
 from faultrank.features.check.checking import Verdict
 from faultrank.output.terminal import safe
-from faultrank.render.ci.finding import Finding, Rule
+from faultrank.render.ci.finding import Finding, Rule, fingerprints
 from faultrank.wording import counted, listed, plural
 from faultrank_extractor import LANGUAGES
 
@@ -32,7 +34,7 @@ RULES = {
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     for breach in verdict.findings:
-        headline, *details = _sentences(breach)
+        headline, *details = sentences(breach)
         yield click.style(safe(f"{breach.path}:{breach.line}:"), bold=True) + f" {safe(headline)}"
         yield from (f"  {safe(detail)}" for detail in details)
     yield safe(summary(verdict))
@@ -62,14 +64,24 @@ def findings(verdict: Verdict) -> list[Finding]:
             "warning" if breach.is_warning else "error",
             breach.path,
             breach.line,
-            " ".join(_sentences(breach)),
+            " ".join(sentences(breach)),
             (breach.defined_in, breach.name, breach.parameters),
         )
         for breach in verdict.findings
     ]
 
 
-def _sentences(breach: Breach) -> list[str]:
+def rows(verdict: Verdict) -> list[dict[str, Any]]:
+    all_found = findings(verdict)
+    return [
+        asdict(breach) | {"rule": found.rule.id, "message": found.message, "fingerprint": id_}
+        for breach, found, id_ in zip(
+            verdict.findings, all_found, fingerprints(all_found), strict=True
+        )
+    ]
+
+
+def sentences(breach: Breach) -> list[str]:
     metric = "cognitive complexity" if breach.metric == "cognitive" else breach.metric
     if breach.before is None:
         change = f"New {breach.level} {breach.name} has {metric} {breach.after}"

@@ -159,6 +159,15 @@ class Workspace:
             extractor.refuse_partial_clone(self.repository, label)
         return found
 
+    def base(self, commit: str, label: str) -> Revision:
+        """What a change starts from, which may have no source at all."""
+        with extractor.explaining_missing_trees(self.repository, label):
+            snapshot = self.snapshot(commit)
+        found = self.read(snapshot, label, self.settings, copies=True, may_be_empty=True)
+        if found.lacks_objects:
+            extractor.refuse_partial_clone(self.repository, label)
+        return found
+
     def delta(self, old: Revision, new: Revision) -> Span:
         return Span(old, new, Delta(old.project, new.project))
 
@@ -194,10 +203,11 @@ class Workspace:
         settings: Settings,
         history: bool = True,
         copies: bool = False,
+        may_be_empty: bool = False,
     ) -> Revision:
         reader = extractor.PrintingReader(**vars(self.reader)) if copies else self.reader
         read = extractor.extract(snapshot, settings.rules, reader)
-        if not any(self.location.shows(file.path) for file in read.project.files):
+        if not (may_be_empty or any(self.location.shows(f.path) for f in read.project.files)):
             raise NothingRead(snapshot, read, settings)
         is_wanted, obstacle = history and settings.history, _obstacle_to_history(snapshot)
         journal = self.journal(read.project, settings) if is_wanted and not obstacle else None

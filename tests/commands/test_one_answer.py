@@ -90,6 +90,9 @@ def test_records_are_the_same(lived, cli):
     assert plain(faultrank.report(lived.path)) == cli("report", lived, as_json).json
     scores = faultrank.backtest(lived.path).scores
     assert comparable(as_rows(scores)) == comparable(cli("backtest", lived, CSV).rows)
+    reviewed = faultrank.review(lived.path, from_ref="v1.0")
+    printed = cli("review", lived, "--from-ref=v1.0", as_json).json
+    assert plain(reviewed.definitions) == printed["definitions"] != []
     findings, printed = faultrank.check(lived.path).findings, cli("check", lived, as_json).json
     assert findings
     assert all(
@@ -99,7 +102,19 @@ def test_records_are_the_same(lived, cli):
 
 @pytest.mark.parametrize(
     "command",
-    ["metrics", "files", "rank", "explain", "diff", "trend", "backtest", "report", "check", "plan"],
+    [
+        "metrics",
+        "files",
+        "rank",
+        "explain",
+        "diff",
+        "trend",
+        "backtest",
+        "report",
+        "check",
+        "review",
+        "plan",
+    ],
 )
 def test_a_function_takes_its_commands_options_and_no_others(project, command):
     function = getattr(faultrank, command)
@@ -115,7 +130,7 @@ def test_a_function_takes_its_commands_options_and_no_others(project, command):
         for option in parameters
         if option.opts[0][0] == "-"
     }
-    assert offered - taken <= {"format", "output", "export", "details"}
+    assert offered - taken <= {"format", "output", "export", "details", "all", "comment"}
     assert ("tolerance" in taken) == (command == "check")
 
 

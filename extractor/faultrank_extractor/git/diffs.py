@@ -1,21 +1,16 @@
-"""Which files differ between two states, and which lines between two texts."""
+"""Which files differ between two states."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.process import Git, as_lines, split_fields
+from faultrank_extractor.git.process import as_lines, split_fields
 from faultrank_extractor.git.repository import Repository
 from faultrank_extractor.git.trees import Entry, is_regular_file
 
 _RAW = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules")
-_PATCH = ("-U0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv")
-_HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -25,13 +20,6 @@ class Diff:
     commit: str
     removed: list[Entry] = field(default_factory=list)
     added: list[Entry] = field(default_factory=list)
-
-
-class Hunk(NamedTuple):
-    """Line numbers, from 1."""
-
-    removed: range
-    added: range
 
 
 def diff_between(repository: Repository, base: str, target: str) -> Diff:
@@ -58,20 +46,6 @@ def diffs_of_commits(repository: Repository, commits: Sequence[str]) -> dict[str
     pairs = as_lines(" ".join(line.split()[:2]) for line in family.decode().splitlines())
     diffs = _read_raw(repository.run("diff-tree", "--stdin", *_RAW, stdin=pairs), "")[1:]
     return {diff.commit: diff for diff in diffs}
-
-
-def hunks_between(old: str, new: str) -> list[Hunk]:
-    with TemporaryDirectory() as folder:
-        for name, text in (("old", old), ("new", new)):
-            Path(folder, name).write_bytes(text.encode())
-        with Git(Path(folder)).start("diff", "--no-index", *_PATCH, "old", "new") as job:
-            patch = job.result(success=(0, 1))
-    return [Hunk(_lines(*found[:2]), _lines(*found[2:])) for found in _HUNK.findall(patch)]
-
-
-def _lines(start: bytes, count: bytes) -> range:
-    first = int(start) + (count == b"0")  # git names the line before an empty range
-    return range(first, first + int(count or 1))
 
 
 def _read_raw(output: bytes, base: str) -> list[Diff]:

@@ -123,6 +123,11 @@ class Repository(Git):
         parts = (line.rpartition("<") for line in lines)
         return [(name.strip(), email.removesuffix(">")) for name, _, email in parts]
 
+    def user(self) -> tuple[str, str]:
+        """The name and address under which commits are made here; empty if they are not set."""
+        name, email = (self.answer("config", "--get", f"user.{key}") for key in ("name", "email"))
+        return name or "", email or ""
+
     def remote_urls(self) -> Iterator[str]:
         """`origin` first; each as written, and then as `insteadOf` rewrites it."""
         for name in sorted(decode_path(self.run("remote")).split(), key=lambda n: n != "origin"):

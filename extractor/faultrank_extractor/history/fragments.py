@@ -147,10 +147,14 @@ def _reduce(files: list[tuple[FileDiff, list[RawHunk]]], changes_blocks: bool = 
 def _code_lines(language: Language, fragments: list[bytes]) -> list[list[bytes]]:
     """Each line of a fragment has its line end before it."""
     batch = Batch([fragment + b"\n" for fragment in fragments])
+    lines = without_comments(language, batch).translate(_SAME_QUOTES, _LAYOUT).split(b"\n")
+    firsts, stops = (batch.line_of(offsets).tolist() for offsets in (batch.starts, batch.stops))
+    return [lines[first + 2 : stop + 1] for first, stop in zip(firsts, stops, strict=True)]
+
+
+def without_comments(language: Language, batch: Batch) -> bytes:
+    """The batch's text, with NULs where its comments were."""
     spans = sorted(language.comment_spans(batch))
     starts, ends = ints(spans).reshape(-1, 2).T
     is_comment = covered(starts, ends, len(batch.bytes)) & (batch.bytes != ord("\n"))
-    text = np.where(is_comment, np.uint8(0), batch.bytes).tobytes()
-    lines = text.translate(_SAME_QUOTES, _LAYOUT).split(b"\n")
-    firsts, stops = (batch.line_of(offsets).tolist() for offsets in (batch.starts, batch.stops))
-    return [lines[first + 2 : stop + 1] for first, stop in zip(firsts, stops, strict=True)]
+    return np.where(is_comment, np.uint8(0), batch.bytes).tobytes()

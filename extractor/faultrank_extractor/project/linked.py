@@ -24,6 +24,19 @@ class LinkedProject:
         self.units = UnitTable(self.files)
         self._root_name = root_name
 
+    @cached_property
+    def file_numbers(self) -> dict[str, int]:
+        return {file.path: number for number, file in enumerate(self.files)}
+
+    def function_file(self, row: int) -> SourceFile:
+        return self.files[int(self.units.file[self.units.function_units[row]])]
+
+    def function_name(self, row: int) -> str:
+        """As in the table of functions, which need not be built for it."""
+        unit = int(self.units.function_units[row])
+        linker = self.linkers[self.function_file(row).language]
+        return linker.function_name(unit, self.units.functions[row])
+
     def methods(self, class_row: int) -> list[int]:
         """The function rows of a class's methods."""
         rows: list[int] = self.members.methods[self.members.method_rows == class_row].tolist()

@@ -69,7 +69,7 @@ class _Inspection:
 
     def __init__(self, trees: Trees, growth: Mapping[Place, Growth]) -> None:
         self._trees = trees
-        self._hunks = cache(lambda old_path, path: self._delta.hunks(old_path, path))
+        self._hunks = cache(lambda old_path, path: self._delta.hunks([(old_path, path)])[0])
         self._new = trees.project(trees.after)
         paths = {path for path, _ in growth}
         units = self._new.units

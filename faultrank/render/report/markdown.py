@@ -1,25 +1,16 @@
 """A report for a job summary or a pull-request comment."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from faultrank.features.diff.comparison import Verdict
 from faultrank.features.report import summary
 from faultrank.features.report.model import BacktestResult, Change, Entry, Report, Trends
 from faultrank.features.report.remote import link
-from faultrank.output.terminal import safe, shorten
+from faultrank.render.markdown import MOST_BYTES, code, linked, prose, table
 from faultrank.wording import counted, plural
 
-MOST_BYTES = 65_000  # a comment may have 65,536 characters, and a job summary 1 MiB
 _FEWEST_OF_A_LIST = 10
-_LONGEST_NAME = 160
-_LONGEST_SENTENCE = 600
-_LONGEST_URL = 600
 _RELEASES = 12
-
-_PLAIN_CODE = re.compile(r"[^`|\\<>]+")
-_WORD = re.compile(r"(?P<before>\(?)`(?P<quoted>[^`]+)`(?P<after>[).,;:]*)(?!\S)|\S+")
-_PLAIN_WORD = re.compile(r"(?!\(?www\.|\(?GH-)\(?(?:[^\W_]|[%'/.,;→…-])*\)?[:.,;]?", re.I)
 
 
 def markdown(report: Report) -> str:
@@ -28,28 +19,6 @@ def markdown(report: Report) -> str:
     while len((text := "\n".join(_lines(report, most)) + "\n").encode()) > MOST_BYTES and most:
         most = most * 3 // 4
     return text
-
-
-def code(text: str) -> str:
-    """Users' text as code, where GitHub and GitLab see no mention, reference, link or emoji."""
-    text = shorten(text, _LONGEST_NAME)
-    if _PLAIN_CODE.fullmatch(text):
-        return f"`{text}`"
-    # No count of backticks and backslashes is right both in a table and out of one.
-    entities = re.sub(r"[^\w .]|_", lambda found: f"&#{ord(found[0])};", text)
-    # An address would become a link even here, unless something parts it.
-    return "<code>" + entities.replace("&#64;", "&#64;<!-- -->") + "</code>"
-
-
-def prose(text: str) -> str:
-    """A sentence that may quote users' text: any word that could be markup becomes code."""
-
-    def harmless(found: re.Match[str]) -> str:
-        if found["quoted"]:
-            return found["before"] + code(found["quoted"]) + found["after"]
-        return found[0] if _PLAIN_WORD.fullmatch(found[0]) else code(found[0])
-
-    return _WORD.sub(harmless, safe(text)[:_LONGEST_SENTENCE])
 
 
 def _lines(report: Report, most: int) -> Iterator[str]:
@@ -72,7 +41,7 @@ def _lines(report: Report, most: int) -> Iterator[str]:
         (f"{e.rank:,}", _name(report, e), _place(e), "; ".join(e.reasons) + _change_of(e))
         for e in report.riskiest[:most]
     ]
-    yield from _table(("Rank", "Name", "Place", "Why"), rows, len(report.riskiest))
+    yield from table(("Rank", "Name", "Place", "Why"), rows, len(report.riskiest))
     yield from _changes(report, most)
     if report.trends:
         yield from _trends(report.trends)
@@ -95,7 +64,7 @@ def _changes(report: Report, most: int) -> Iterator[str]:
             (f"{c.rank:,}", _name(report, c), summary.moves(c) + _change_of_kind(c))
             for c in group[:most]
         ]
-        yield from _table(("Rank", title, "What moved"), rows, len(group))
+        yield from table(("Rank", title, "What moved"), rows, len(group))
 
 
 def _trends(trends: Trends) -> Iterator[str]:
@@ -105,7 +74,7 @@ def _trends(trends: Trends) -> Iterator[str]:
         (code(label), *(f"{trends.project[name][at]:,}" for name in figures))
         for at, label in enumerate(trends.labels)
     ]
-    yield from _table(("Release", *map(str.capitalize, figures.values())), rows[-_RELEASES:])
+    yield from table(("Release", *map(str.capitalize, figures.values())), rows[-_RELEASES:])
     yield "\n</details>"
 
 
@@ -120,7 +89,7 @@ def _backtest(backtest: BacktestResult) -> Iterator[str]:
         )
         for order, s in backtest.means.items()
     ]
-    yield from _table(("Order", "Fixed in top 10", "Fixed in top 20", "AUC"), rows)
+    yield from table(("Order", "Fixed in top 10", "Fixed in top 20", "AUC"), rows)
 
 
 def _coverage(report: Report, most: int) -> Iterator[str]:
@@ -138,17 +107,8 @@ def _coverage(report: Report, most: int) -> Iterator[str]:
         yield f"- {counted(len(report.notes) - most, 'more note')} in the HTML and JSON reports."
 
 
-def _table(head: Sequence[str], rows: Sequence[Iterable[str]], total: int = 0) -> Iterator[str]:
-    if rows:
-        yield ""
-        yield from ("| " + " | ".join(row) + " |" for row in (head, ["---"] * len(head), *rows))
-    if total > len(rows):
-        yield f"\nAnd {total - len(rows):,} more."
-
-
 def _name(report: Report, row: Entry | Change) -> str:
-    url = link(report.subject.source_url, row.path, row.line)
-    return f"[{code(row.name)}]({url})" if url and len(url) <= _LONGEST_URL else code(row.name)
+    return linked(row.name, link(report.subject.source_url, row.path, row.line))
 
 
 def _place(entry: Entry) -> str:

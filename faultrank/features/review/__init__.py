@@ -1,0 +1,1 @@
+"""`review`: what to read first in a change, and what it may lack."""

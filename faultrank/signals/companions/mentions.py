@@ -1,0 +1,135 @@
+"""Clues from names: the files and tests that mention or call what a change edits."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+
+import numpy as np
+
+from faultrank.signals.companions.clues import Clue, Sign
+from faultrank.signals.companions.edits import Edit, Name
+from faultrank_extractor import (
+    CALLED,
+    ROLE_BITS,
+    Project,
+    SourceFile,
+    distinct,
+    find_among,
+    ints,
+    name_parts,
+    symbols_of,
+)
+
+_MOST_HOLDERS = 30  # of a word that still tells something
+_MOST_SHARING = 15
+_Holders = Mapping[int, set[str]]  # the files that have each symbol
+
+
+class Mentions:
+    def __init__(self, project: Project, tests: list[SourceFile]) -> None:
+        self._tests = {file.path for file in tests}
+        self._files = {file.path: file for file in (*project.files, *tests)}
+        self._tables = project.units, Project(tests).units
+
+    def clues(self, edits: Mapping[str, Edit]) -> Iterator[Clue]:
+        names = {name for edit in edits.values() for name in edit.edited | edit.dropped}
+        words = sorted({word for name in names for word in (name.owner, name.called_as)})
+        symbol = dict(zip(words, symbols_of(words).tolist() if words else (), strict=True))
+        context = {word for edit in edits.values() for word in edit.context}
+        gone = {word for edit in edits.values() for word in edit.old.words}
+        gone.difference_update(*(edit.new.words for edit in edits.values()))
+        holders, callers = self._holders({*symbol.values(), *context, *gone})
+
+        shares = _shares(holders, context, edits)
+        for is_test in (False, True):
+            among = {path: n for path, n in shares.items() if (path in self._tests) == is_test}
+            yield from _relative(Sign.SHARES_WORDS, among, "shares rare names with the edited code")
+        text = "still has rare names or values that this change drops"
+        yield from _relative(Sign.KEEPS_WORDS, _shares(holders, gone, edits), text)
+
+        present = {name.own for e in edits.values() for name in e.new.defined | e.new.declared}
+        for path, edit in edits.items():
+            for name in sorted(edit.edited | edit.dropped):
+                users = holders[symbol[name.called_as]]
+                # A name that several files define is this one only beside its class or its file.
+                is_sole = not any(islice(self._definers(name.called_as, users), 1, None))
+                if not is_sole and name.owner:
+                    users = users & holders[symbol[name.owner]]
+                elif not is_sole:
+                    users = {user for user in users if self._imports(user, path)}
+                is_removed = is_sole and name in edit.dropped and name.own not in present
+                yield from self._uses(
+                    name,
+                    edit,
+                    users - edits.keys(),
+                    callers[symbol[name.called_as]],
+                    is_removed and not edit.is_test,
+                )
+
+    def _uses(
+        self, name: Name, edit: Edit, users: set[str], callers: set[str], is_removed: bool
+    ) -> Iterator[Clue]:
+        if name.called_as.startswith("__") or len(users) > _MOST_HOLDERS:
+            return
+        for user in users:
+            strength = len(users) ** -0.5
+            text = f"{'a test that ' * (user in self._tests)}names {name}"
+            yield Clue(Sign.NAMES, user, strength, text)
+            if is_removed:
+                text += ", which this change removes"
+                yield Clue(Sign.NAMES_REMOVED, user, strength, text, is_enough=True)
+            elif user in callers and (is_wrong := edit.reshaped.get(name)) is not None:
+                text = f"calls {name}, whose parameters change"
+                sign = Sign.CALLS_WRONGLY if is_wrong else Sign.CALLS
+                # A C++ definition does not show the defaults that its declaration gives.
+                yield Clue(sign, user, strength, text, is_wrong and name not in edit.declared_apart)
+
+    def _definers(self, word: str, paths: Iterable[str]) -> Iterator[bool]:
+        """An item for each class or file that has a definition by that name."""
+        for path in paths:
+            facts = self._files[path].facts
+            for one in facts.classes:
+                if word in (one.name, *one.public_methods, *one.other_methods):
+                    yield True
+            if any(f.name == word and not (f.is_method or f.qualifier) for f in facts.functions):
+                yield True
+
+    def _imports(self, user: str, path: str) -> bool:
+        """By name alone, since tests are not linked."""
+        module = name_parts(path.removesuffix("/__init__.py").rpartition("/")[2])[0]
+        imports = self._files[user].facts.imports
+        return any(module in name_parts(one.replace("/", ".")) for one in imports)
+
+    def _holders(self, symbols: Collection[int]) -> tuple[_Holders, _Holders]:
+        """The files that have each symbol, and those that call it."""
+        wanted = ints(sorted(symbols))
+        found: tuple[_Holders, _Holders] = defaultdict(set), defaultdict(set)
+        for units in self._tables if symbols else ():
+            entries, slots = find_among(units.vocabulary >> ROLE_BITS, wanted)
+            ends = np.cumsum([len(file.facts.vocabulary) // 8 for file in units.files])
+            pairs = slots << 32 | np.searchsorted(ends, entries, side="right")
+            for of, some in zip(
+                found, (pairs, pairs[units.vocabulary[entries] & CALLED > 0]), strict=True
+            ):
+                some = distinct(some)
+                for word, file in zip(
+                    wanted[some >> 32].tolist(), (some & 0xFFFFFFFF).tolist(), strict=True
+                ):
+                    of[word].add(units.files[file].path)
+        return found
+
+
+def _shares(holders: _Holders, words: Iterable[int], changed: Collection[str]) -> dict[str, float]:
+    """Each word is divided among the other files that have it."""
+    shares: defaultdict[str, float] = defaultdict(float)
+    for word in sorted(words):
+        if len(others := holders[word].difference(changed)) <= _MOST_HOLDERS:
+            for other in others:
+                shares[other] += 1 / len(others)
+    return shares
+
+
+def _relative(sign: Sign, shares: Mapping[str, float], text: str) -> Iterator[Clue]:
+    most = max(shares.values(), default=0)
+    for path in sorted(shares, key=lambda path: (-shares[path], path))[:_MOST_SHARING]:
+        yield Clue(sign, path, shares[path] / (most + 0.3), text)
