@@ -46,7 +46,7 @@ def cpp(inside, before="go();", after="go();"):
         ("g(f'{a}')", "pass", "pass", "a", ""),
         ("with g() as (x, y):\n    pass", "pass", "g(x)", "", "x"),
         ("for x, y in a:\n    g(x)", "pass", "g(y)", "a", "y"),
-        ("def h(a):\n    return a + b", "pass", "h(1)", "b", "h"),
+        ("def h(a):\n    return a + b\ng(h)", "pass", "pass", "b", ""),
         ("g(x := 1)", "pass", "g(x)", "", "x"),
         ("g(os)", "import os", "pass", "os", ""),
     ],
@@ -93,6 +93,8 @@ def test_a_return_on_every_path_is_passed_on():
     assert python("if a:\n    return 1\nelse:\n    raise b").returns
     assert python("if a:\n    return 1") is None
     assert python("yield a") is None
+    assert python("if a:\n    raise") is None
+    assert python("try:\n    go()\nexcept a:\n    raise")
 
 
 def test_a_loops_body_and_what_its_next_round_reads():

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,11 @@ NOTHING: Names = frozenset()
 _EXITS = {"return": "return", "co_return": "return", "break": "break", "continue": "continue"}
 _EXITS |= dict.fromkeys(["yield", "co_yield", "goto", "nonlocal", "va_start"], "other")
 _ENDINGS = {"return", "co_return", "raise", "throw", "break", "continue"}
-_STOPPED_BY = {Clause.LOOP: {"break", "continue"}, Clause.SWITCH: {"break"}}
+_STOPPED_BY = {
+    Clause.LOOP: {"break", "continue"},
+    Clause.SWITCH: {"break"},
+    Clause.CATCH: {"rethrow"},
+}
 _GO_ON = Clause.ELSE, Clause.CATCH, Clause.TAIL
 _EXPRESSIONS = Clause.TERNARY, Clause.OUTCOME, Clause.LAMBDA
 
@@ -34,7 +39,7 @@ class Effect:
     sets: Names = NOTHING  # on every path
     writes: Names = NOTHING  # on any
     declares: Names = NOTHING
-    exits: Names = NOTHING  # "return", "break", "continue" or "other"
+    exits: Names = NOTHING  # "return", "break", "continue", "rethrow" or "other"
     ending: str = ""  # the keyword by which it always leaves
 
     def then(self, later: "Effect") -> "Effect":
@@ -71,8 +76,9 @@ class Suite:
     keyword: str
     head: Effect
     statements: list[Statement]
+    last: int = 0  # of a function
 
-    @property
+    @cached_property
     def effect(self) -> Effect:
         effect = self.head
         for statement in self.statements:
@@ -120,7 +126,7 @@ class Outliner(ABC):
     def function(self, head: int, first: int, last: int) -> Suite:
         given = self.parameters(head, first - 1)
         statements = self._statements(*self._unbraced(first, last))
-        return Suite(Clause.LAMBDA, "", Effect(NOTHING, given, given, given), statements)
+        return Suite(Clause.LAMBDA, "", Effect(NOTHING, given, given, given), statements, last)
 
     def _unbraced(self, first: int, last: int) -> tuple[int, int]:
         is_braced = self.shape[first] == ord("{") and self.shape[first - 1] != ord(":")
@@ -160,6 +166,8 @@ class Outliner(ABC):
 
     def _exit(self, at: int) -> str:
         word = self.tokens.word(at)
+        if word in ("raise", "throw") and self.end_of(at, at + 2) <= at + (word == "throw"):
+            return "rethrow"
         if word.isupper() and ("RETURN" in word or "GOTO" in word) and self.shape[at] == ord("M"):
             return "other" if self.shape[at + 1] in b"(;" else ""
         return _EXITS.get(word, "")
@@ -180,32 +188,23 @@ class Outliner(ABC):
 
 def _joined(suites: list[Suite]) -> Effect:
     """Of a control statement, from its clauses."""
-    effects, opening = [suite.effect for suite in suites], suites[0]
-    exits = effects[0].exits - _STOPPED_BY.get(opening.kind, set())
-    always = opening.kind == Clause.PLAIN or (
+    opening, paths = suites[0], list[Effect]()
+    reads = writes = exits = NOTHING
+    for suite in suites:
+        effect = suite.effect
+        if opening.keyword == "try" and suite.keyword == "else":
+            reads |= effect.reads - opening.effect.sets
+            paths[0] = opening.effect.then(effect)
+        else:
+            reads |= effect.reads - (opening.head.writes if suite is not opening else NOTHING)
+            paths += [effect] * (suite.kind != Clause.TAIL or not paths)
+        writes |= effect.writes
+        exits |= effect.exits - _STOPPED_BY.get(suite.kind, set())
+    takes_one = opening.kind == Clause.PLAIN or (
         opening.kind == Clause.IF and suites[-1].keyword == "else"
     )
-    paths = [
-        effect
-        for suite, effect in zip(suites, effects, strict=True)
-        if opening.kind == Clause.IF or suite.kind in (Clause.PLAIN, Clause.CATCH)
-    ]
-    staying = [path.sets for path in paths if not path.ending]
-    is_sequel = [opening.keyword == "try" and suite.keyword == "else" for suite in suites]
-    reads = (
-        effect.reads - opening.head.sets if suite is not opening else effect.reads
-        for suite, effect in zip(suites, effects, strict=True)
-    )
-    return Effect(
-        NOTHING.union(
-            *(
-                names - effects[0].sets if follows else names
-                for names, follows in zip(reads, is_sequel, strict=True)
-            )
-        ),
-        frozenset.intersection(*staying) if always and staying else NOTHING,
-        NOTHING.union(*(effect.writes for effect in effects)),
-        NOTHING,
-        exits.union(*(effect.exits for effect in effects[1:])),
-        paths[0].ending if always and not staying else "",
-    )
+    if not takes_one:
+        return Effect(reads, NOTHING, writes, NOTHING, exits)
+    if staying := [path.sets for path in paths if not path.ending]:
+        return Effect(reads, frozenset.intersection(*staying), writes, NOTHING, exits)
+    return Effect(reads, NOTHING, writes, NOTHING, exits, min(path.ending for path in paths))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +16,7 @@ from faultrank_extractor.tokens.outliner import NOTHING, Effect, Names, Outliner
 
 _MOST_LINES = 160
 _FEWEST_LINES = 5
-_SHARED_WORDS = 0.5  # of the smaller paragraph's, from which two are about the same thing
+_SHARED_WORDS = 0.5  # of the smaller thought's, from which two are about the same thing
 _CONDITIONAL = re.compile(rb"[ \t]*#[ \t]*(if|el|endif)")
 
 
@@ -41,11 +41,11 @@ class _Context:
 
 
 @dataclass(frozen=True)
-class _Paragraph:
+class _Thought:
     words: Names = NOTHING
     repeated: Names = NOTHING  # the calls that it is mostly a list of
 
-    def is_like(self, other: "_Paragraph") -> bool:
+    def is_like(self, other: "_Thought") -> bool:
         fewest = min(len(self.words), len(other.words))
         is_same_list = not self.repeated.isdisjoint(other.repeated)
         return is_same_list or len(self.words & other.words) >= _SHARED_WORDS * fewest
@@ -58,12 +58,14 @@ class _Finder:
         self._increments = Increments(outliner.structure)
         self.line: list[int] = (batch.line_of(tokens.start) + 1).tolist()
         self._last_line: list[int] = (batch.line_of(tokens.end - 1) + 1).tolist()
+        self._closures = NOTHING
         self._text = batch.text.split(b"\n")
         self._code_before = np.cumsum([0, 0, *outliner.structure.code_lines]).tolist()
 
     def pieces(self, unit: int) -> list[Piece]:
         units = self._outliner.structure.units
         body = self._outliner.function(units.name.item(unit), *self._outliner.body_of(unit))
+        self._closures = NOTHING.union(*self._local_functions(body))
         found = list(self._within(body, _Context(body.head.writes, NOTHING, "return")))
         first, last = ints([stretch for stretch, _ in found]).reshape(-1, 2).T
         increments = self._increments
@@ -74,6 +76,14 @@ class _Finder:
             for (_, piece), (here, alone) in zip(found, costs, strict=True)
         ]
 
+    def _local_functions(self, suite: Suite) -> Iterator[Names]:
+        """Passing one to a new function, or out of it, makes nothing simpler."""
+        for statement in suite.statements:
+            for inner in statement.suites:
+                yield from self._local_functions(inner)
+                if inner.kind == Clause.LAMBDA and statement.last - inner.last < 2:
+                    yield self._outliner.binds(statement.effect)
+
     def _within(self, suite: Suite, around: _Context) -> Iterator[tuple[tuple[int, int], Piece]]:
         statements, live = suite.statements, [around.live]
         for statement in reversed(statements):
@@ -82,15 +92,14 @@ class _Finder:
                 after = around.looping if effect.ending in ("break", "continue") else NOTHING
             live.append(effect.reads | after - effect.sets)
         live.reverse()
-        bound = around.bound
-        paragraphs = self._paragraphs(statements)
+        thoughts = self._thoughts(statements)
         for at, statement in enumerate(statements):
-            yield from self._runs(suite, at, around, bound, live, paragraphs)
+            yield from self._runs(suite, at, around, live, thoughts)
             ends = around.ends if at + 1 == len(statements) else ""
-            context = _Context(bound, live[at + 1], ends, around.looping)
+            context = replace(around, live=live[at + 1], ends=ends)
             for inner in statement.suites:
                 yield from self._within(inner, self._context_of(inner, statement, context))
-            bound |= self._outliner.binds(statement.effect)
+            around = replace(around, bound=around.bound | self._outliner.binds(statement.effect))
 
     def _context_of(self, suite: Suite, statement: Statement, around: _Context) -> _Context:
         binds = self._outliner.binds
@@ -108,80 +117,96 @@ class _Finder:
             return _Context(bound, around.live, "", around.looping | around.live)
         return _Context(bound | binds(opening.head), around.live, around.ends, around.looping)
 
-    def _paragraphs(self, statements: list[Statement]) -> dict[int, _Paragraph]:
-        """By their first statements. A comment begins one too."""
+    def _thoughts(self, statements: list[Statement]) -> dict[int, _Thought]:
+        """By their first statements. One begins after a gap, a comment, a label or a block."""
         starts = [
             at
-            for at, statement in enumerate(statements)
-            if not at or statements[at - 1].is_label or self._has_gap_above(statement.first)
+            for at, (before, statement) in enumerate(pairwise(statements), 1)
+            if before.is_label
+            or before.suites
+            or self.line[statement.first] - self._last_line[before.last] > 1
         ]
         return {
-            start: self._paragraph(statements[start].first, statements[stop - 1].last)
-            for start, stop in pairwise([*starts, len(statements)])
+            start: self._thought(statements[start].first, statements[stop - 1].last)
+            for start, stop in pairwise([0, *starts, len(statements)])
             if start < stop
         }
 
-    def _paragraph(self, first: int, last: int) -> _Paragraph:
+    def _thought(self, first: int, last: int) -> _Thought:
         shape, word = self._tokens.shape, self._tokens.word
         names = [token for token in range(first, last + 1) if shape[token] in b"nM"]
         calls = Counter(word(token) for token in names if shape[token + 1] == ord("("))
         repeated = frozenset(name for name, count in calls.most_common(2) if count > 2)
-        return _Paragraph(frozenset(map(word, names)) - {"self"}, repeated)
+        return _Thought(frozenset(map(word, names)) - {"self"}, repeated)
 
-    def _has_gap_above(self, token: int) -> bool:
-        return self.line[token] - self._last_line[token - 1] > 1
+    def _is_break(self, statements: list[Statement], at: int) -> bool:
+        """Whether a paragraph begins or ends above a statement."""
+        if at in (0, len(statements)) or statements[at - 1].is_label:
+            return True
+        gap = self._text[
+            self._last_line[statements[at - 1].last] + 1 : self.line[statements[at].first]
+        ]
+        return statements[at].effect.ending == "break" or not all(map(bytes.strip, gap))
 
     def _runs(
         self,
         suite: Suite,
         start: int,
         around: _Context,
-        bound: Names,
         live: list[Names],
-        words: dict[int, _Paragraph],
+        thoughts: dict[int, _Thought],
     ) -> Iterator[tuple[tuple[int, int], Piece]]:
+        """Those that begin with one statement. `live` is of each statement's beginning."""
         statements, first = suite.statements, suite.statements[start].first
         if self.line[first] == self._last_line[first - 1]:
             return
         top = self._with_comment(first)
-        effect, blocks, paragraphs, said, is_one_topic = Effect(), 0, 0, _Paragraph(), True
-        guards = NOTHING
+        effect, guards, said, topics, blocks, paragraphs = Effect(), NOTHING, _Thought(), 1, 0, 0
         for at in range(start, len(statements)):
             statement, last = statements[at], statements[at].last
-            bottom = self._last_line[last]
-            if statement.is_label or bottom - top >= _MOST_LINES:
+            bottom, is_end = self._last_line[last], at + 1 == len(statements)
+            if statement.is_label or bottom - top >= _MOST_LINES or (topics > 1 and start):
                 return
-            if at == start or at in words:
-                paragraphs += 1
-                new = words.get(at, _Paragraph())
-                is_one_topic &= new.is_like(said) or bool(new.words & effect.writes)
-                said = _Paragraph(said.words | new.words, new.repeated)
+            if new := thoughts.get(at) or (at == start and self._thought(first, last)):
+                topics += not (new.is_like(said) or new.words & effect.writes)
+                said = _Thought(said.words | new.words, new.repeated)
             effect = effect.then(statement.effect)
             blocks += bool(statement.suites)
+            paragraphs += at == start or self._is_break(statements, at)
             # A variable that is never read, such as a lock, works by lasting to its block's end.
             guards |= statement.effect.declares - live[at + 1]
-            is_end = at + 1 == len(statements)
             is_whole = is_end and not start and suite.kind != Clause.LAMBDA
             leaves = _way_out(effect, around.ends if is_end else "")
-            if (
-                leaves is None
-                or (guards and not is_end)
-                or not (is_one_topic or is_whole)
-                or bottom - top + 1 < _FEWEST_LINES
-                or not self._stands_alone(top, last)
-            ):
-                continue
-            local = bound | self._outliner.binds(effect)
+            local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
-            inputs = (effect.reads | outputs - effect.sets) & bound - {"self", "cls"}
-            piece = Piece(
-                *(top, bottom, self._code_before[bottom + 1] - self._code_before[top], 0, 0),
-                *(sorted(inputs), sorted(outputs), leaves == "return", leaves == "continue"),
-                *(self._tokens.word(first), suite.keyword * is_whole, blocks, paragraphs),
-                start in words and (is_end or at + 1 in words),
-                top < self.line[first],
-            )
-            yield (first, last), piece
+            inputs = (effect.reads | outputs - effect.sets) & around.bound - {"self", "cls"}
+            if (
+                leaves is not None
+                and (is_end or not guards)
+                and (topics == 1 or is_whole)
+                and bottom - top + 1 >= _FEWEST_LINES
+                and self._closures.isdisjoint(inputs | outputs)
+                and self._stands_alone(top, last)
+            ):
+                yield (
+                    (first, last),
+                    Piece(
+                        first_line=top,
+                        last_line=bottom,
+                        sloc=self._code_before[bottom + 1] - self._code_before[top],
+                        inputs=sorted(inputs),
+                        outputs=sorted(outputs),
+                        returns=leaves == "return",
+                        continues=leaves == "continue",
+                        body_of=suite.keyword * is_whole,
+                        blocks=blocks,
+                        paragraphs=paragraphs,
+                        is_set_apart=all(
+                            self._is_break(statements, one) for one in (start, at + 1)
+                        ),
+                        has_heading=top < self.line[first],
+                    ),
+                )
 
     def _with_comment(self, first: int) -> int:
         line, above = self.line[first], self._last_line[first - 1]

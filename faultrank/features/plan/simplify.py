@@ -28,6 +28,7 @@ _FEWEST_LINES = 8
 _MOST_OF_FUNCTION = 0.75  # of its lines: more would only give it another name
 _LEAST_RELIEF = 0.25
 _SECTION_LINES, _MOST_SECTIONS = 18, 5
+_FEW_DECISIONS, _A_LIST = 10, 0.25  # a long list is easily read, so cutting it is worth little
 _SLACK = 0.25  # of the relief, so that another good cut counts too
 
 
@@ -54,9 +55,11 @@ class _Cut:
     @property
     def worth(self) -> float:
         before, too_much = getattr(self.before, self.metric), getattr(_TOO_MUCH, self.metric)
-        if before < too_much or self.relief < min(_LEAST_RELIEF * before, too_much):
+        enough = min(_LEAST_RELIEF * before, max(too_much, _LEAST_RELIEF * before / 2))
+        if before < too_much or self.relief < enough:
             return 0
-        return sqrt(self.relief / too_much) * fmean(map(_ease, self.pieces))
+        worth = sqrt(self.relief / too_much) * fmean(map(_ease, self.pieces))
+        return worth * (_A_LIST if self.before.cognitive < _FEW_DECISIONS else 1)
 
 
 def propose(ground: Ground) -> Iterator[Proposal]:
@@ -96,7 +99,8 @@ def _cuts(size: _Size, pieces: list[Piece]) -> Iterator[_Cut]:
     yield from (_Cut(size, [piece], metric) for piece in pieces for metric in _Size._fields)
     sections: list[Piece] = []
     for piece in sorted(pieces, key=lambda one: -one.sloc * _ease(one) ** 2):
-        is_section = piece.is_set_apart and piece.sloc >= _SECTION_LINES and len(piece.inputs) < 3
+        is_loose = len(piece.inputs) < 3 and not (piece.outputs or piece.returns)
+        is_section = piece.is_set_apart and piece.sloc >= _SECTION_LINES and is_loose
         is_free = all(
             piece.last_line < one.first_line or one.last_line < piece.first_line for one in sections
         )
@@ -112,6 +116,7 @@ def _ease(piece: Piece) -> float:
     is_one_thing = piece.body_of or (piece.paragraphs == 1 and piece.is_set_apart)
     ease *= 1 if is_one_thing else 0.8 if piece.is_set_apart else 0.65
     ease *= 0.95 ** min(max(piece.blocks - 1, 0), 5)
+    ease *= 0.85 if piece.cognitive_alone >= _TOO_MUCH.cognitive else 1
     return ease * (1.1 if piece.has_heading else 1) * (0.85 if piece.returns else 1)
 
 
@@ -122,7 +127,7 @@ def _proposal(ground: Ground, row: int, cut: _Cut) -> Proposal:
     places = [Place(whole.name, whole.path, one.first_line, one.last_line) for one in pieces]
     if len(pieces) > 1:
         what = f"{len(pieces)} sections"
-        tied = [piece for piece in pieces if piece.inputs or piece.outputs or piece.returns]
+        tied = [piece for piece in pieces if piece.inputs or piece.continues]
         calls = [f"the function of {_lines(piece)} {_call(piece)}" for piece in tied]
         if len(tied) < len(pieces):
             calls.append(f"{'no other' if tied else 'none'} shares a local variable with the rest")

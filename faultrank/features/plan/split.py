@@ -16,11 +16,12 @@ from faultrank_extractor import FIELD, METHOD, name_parts, spellings, symbols_of
 
 _LARGE_CLASS = 300  # lines of code
 _FEWEST_METHODS, _FEWEST_FIELDS, _FEWEST_LINES = 4, 2, 50
-_MOST_OF_CLASS = 0.5
-_MOST_NEEDED = 3  # members that stay behind
+_MOST_OF_CLASS = 0.4
+_MOST_NEEDED, _MOST_INTRUDERS = 2, 1
 _MOST_TIES_OUT = 0.35  # for each tie within
 _SETTING_UP = {"__init__", "__new__", "__post_init__", "__del__", "__getstate__", "__setstate__"}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PLURAL = re.compile(r"(?<=..[^sui])s$")
 _NO_TOPIC = """get set has is can add remove delete update create make init load save handle process
     with from for and the all new old one not num max min count size list data value name type impl
     internal current last next first check do to on of by in use enable enabled changed info"""
@@ -62,6 +63,7 @@ class _Members:
         self.rows: dict[str, list[int]] = defaultdict(list)
         self.uses: dict[str, set[str]] = defaultdict(set)
         own_name = name_parts(linked.name)[-1]
+        self._no_topic = {*_NO_TOPIC.split(), *_words(own_name)}
         for method, symbols in project.method_ties(row).items():
             word, used = ground.word(method), names(symbols)
             if word not in _SETTING_UP and word.lstrip("~") != own_name:
@@ -83,10 +85,10 @@ class _Members:
     def groups(self) -> Iterator[_Group]:
         by_word = defaultdict(set)
         for name in sorted(self.movable):
-            for word in _WORD.findall(name):
-                by_word[_singular(word.lower())].add(name)
+            for word in _words(name):
+                by_word[word].add(name)
         for word, named in by_word.items():
-            if len(word) > 2 and word not in _NO_TOPIC.split() and len(named) > 2:
+            if len(word) > 2 and word not in self._no_topic and len(named) > 2:
                 members = self._settled(named)
                 methods = members - self.fields
                 if 2 * len(methods & named) >= len(methods) and members & named & self.fields:
@@ -136,8 +138,9 @@ class _Members:
         return _Group(word, methods, sorted(fields), sorted(needs), sorted(intruders), ties)
 
 
-def _singular(word: str) -> str:
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+def _words(name: str) -> list[str]:
+    """In lower case, and in the singular."""
+    return [_PLURAL.sub("", word.lower()) for word in _WORD.findall(name)]
 
 
 def propose(ground: Ground) -> Iterator[Proposal]:
@@ -153,6 +156,7 @@ def propose(ground: Ground) -> Iterator[Proposal]:
                 and len(group.fields) >= _FEWEST_FIELDS
                 and _FEWEST_LINES <= sloc <= _MOST_OF_CLASS * classes["sloc"][row]
                 and len(group.needs) <= _MOST_NEEDED
+                and len(group.intruders) <= _MOST_INTRUDERS
                 and loose <= _MOST_TIES_OUT * group.ties
             ):
                 gain = sqrt(sloc / classes["sloc"][row]) * 0.9**loose
