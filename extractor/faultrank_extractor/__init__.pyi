@@ -29,6 +29,7 @@ from .git.diffs import diffs_of_commits as diffs_of_commits
 from .git.diffs import staged_diff as staged_diff
 from .git.log import Commit as Commit
 from .git.log import CommitRecord as CommitRecord
+from .git.log import FileChange as FileChange
 from .git.log import Message as Message
 from .git.log import Node as Node
 from .git.log import ancestry as ancestry

@@ -24,13 +24,13 @@ def python(inside, before="pass", after="pass"):
     body = dedent(inside).strip().replace("\n", "\n    ")
     head = "def f(self, a, b=c, *d):"
     return piece(
-        "python", f"{head}\n    {before}\n    go() #<\n    PAD\n    {body} #>\n    {after}"
+        "python", f"{head}\n    {before}\n\n    go() #<\n    PAD\n    {body} #>\n\n    {after}"
     )
 
 
 def cpp(inside, before="go();", after="go();"):
     head = "int A::f(const Item& a, std::map<int, B>* b, int c = d) {"
-    return piece("cpp", f"{head}\n{before}\ngo(); //<\nPAD\n{inside} //>\n{after}\n}}")
+    return piece("cpp", f"{head}\n{before}\n\ngo(); //<\nPAD\n{inside} //>\n\n{after}\n}}")
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,12 @@ class _Finder:
         ]
         return statements[at].effect.ending == "break" or not all(map(bytes.strip, gap))
 
+    def _is_joint(self, statements: list[Statement], at: int) -> bool:
+        """Whether a cut above a statement falls anywhere but amid plain statements."""
+        if self._is_break(statements, at):
+            return True
+        return any(one.suites or one.effect.ending for one in statements[at - 1 : at + 1])
+
     def _runs(
         self,
         suite: Suite,
@@ -158,7 +164,8 @@ class _Finder:
     ) -> Iterator[tuple[tuple[int, int], Piece]]:
         """Those that begin with one statement. `live` is of each statement's beginning."""
         statements, first = suite.statements, suite.statements[start].first
-        if self.line[first] == self._last_line[first - 1]:
+        is_mid_list = not (self._is_joint(statements, start) or statements[start].effect.writes)
+        if is_mid_list or self.line[first] == self._last_line[first - 1]:
             return
         top = self._with_comment(first)
         effect, guards, said, topics, blocks, paragraphs = Effect(), NOTHING, _Thought(), 1, 0, 0
@@ -183,6 +190,7 @@ class _Finder:
             if (
                 leaves is not None
                 and (is_end or not guards)
+                and (self._is_joint(statements, at + 1) or statement.effect.writes & outputs)
                 and (topics == 1 or is_whole)
                 and bottom - top + 1 >= _FEWEST_LINES
                 and self._closures.isdisjoint(inputs | outputs)

@@ -1,6 +1,8 @@
 """What every kind of action is worked out from, and later checked against."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -22,8 +24,11 @@ from faultrank_extractor import (
     LANGUAGES,
     YEARS_READ,
     Delta,
+    FileChange,
     Flags,
     Line,
+    Node,
+    Piece,
     name_parts,
     symbols_of,
 )
@@ -31,8 +36,10 @@ from faultrank_predictor.arrays import Floats
 
 _COMMITS_IN_A_FIX = 3  # what a fix weighs
 _SWEEP = 30  # functions, from which a commit says less of each
-_FEWEST_COMMITS = 2  # one may have brought it in
+_REWRITTEN = 0.8  # of its lines, from which a commit may have brought it in
 _FEWEST_CANDIDATES = 30
+_MOST_INPUTS = 5
+_MOST_OUTPUTS = {"python": 2, "cpp": 1}
 
 
 class Ground:
@@ -55,7 +62,7 @@ class Ground:
     def knows_past(self) -> bool:
         """One import tells no code from any other."""
         own = self.own("file")
-        return bool(own and np.count_nonzero(own.history.times) >= _FEWEST_COMMITS)
+        return bool(own and len(own.history.commits) > 1)
 
     def _own(self, level: str) -> OwnHistory | None:
         return own_history(self.revision, level)
@@ -72,8 +79,9 @@ class Ground:
         """How much work each row has taken lately; 0 for code that nobody changes."""
         if not (self.knows_past and (own := self.own(level))):
             return np.ones(len(self.project.table(level)["name"]))
-        is_alive = (own.commits_in_last_year > 0) & (own.commits >= _FEWEST_COMMITS)
-        return own.total(self.weights) * is_alive
+        added = np.bincount(own.changes.row, own.changes.added, own.rows)
+        is_edited = (own.commits > 1) | (added < _REWRITTEN * self.project.table(level)["sloc"])
+        return np.asarray(own.total(self.weights) * is_edited * (own.commits_in_last_year > 0))
 
     def best(self, worth: NDArray[Any], level: str = "function", times: int = 1) -> list[int]:
         """The rows worth a closer look, of those that were asked for and may be advised on."""
@@ -134,6 +142,39 @@ class Ground:
         """A function's lines of code, with those of the functions in it."""
         place = self.place(row)
         return self.code_lines(self.spans.file.item(row), place.line, place.end_line)
+
+    def pieces(self, rows: Iterable[int]) -> dict[int, list[Piece]]:
+        """Of each function, those that a call could replace without passing too much."""
+        table, by_path, found = self.functions, defaultdict(list), {}
+        for row in rows:
+            by_path[table["path"][row]].append(row)
+        sources = self.project.sources(list(by_path))
+        for (path, here), source in zip(by_path.items(), sources, strict=True):
+            language = table["language"][here[0]]
+            pieces = LANGUAGES[language].pieces(path, source, table["line"][here].tolist())
+            for row in here:
+                found[row] = [
+                    one
+                    for one in pieces.get(table["line"][row], ())
+                    if len(one.inputs) <= _MOST_INPUTS
+                    and len(one.outputs) <= _MOST_OUTPUTS[language]
+                ]
+        return found
+
+    def changes(self, event: Event) -> list[FileChange]:
+        """Every file that a commit changed."""
+        journal = self.revision.journal
+        assert journal
+        return journal.records({event.commit: Node(event.time, [])})[0].changes
+
+    def text_before(self, event: Event, row: int) -> list[str]:
+        """A function's file before a commit to it; nothing if it was not there."""
+        path, language = self.functions["path"][row], LANGUAGES[self.functions["language"][row]]
+        old = [old for old, new in self.changes(event) if old and new and new.path == path]
+        sources = (one for one in self.revision.snapshot.read(old) if isinstance(one, bytes))
+        with suppress(SyntaxError, LookupError, UnicodeError):
+            return [line for source in sources for line in language.decode(source).split("\n")]
+        return []
 
     def fixes(self, row: int, level: str = "function") -> list[Event]:
         """Newest first."""
@@ -199,6 +240,3 @@ class Proposal:
     level: str
     rows: list[int]  # the code that it is about
     check: Callable[[Hindsight], Finding]  # applies its `done_when`
-
-
-Proposer = Callable[[Ground], Iterator[Proposal]]

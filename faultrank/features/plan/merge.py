@@ -10,26 +10,54 @@ from os.path import dirname
 
 from faultrank.features.plan.ground import Finding, Ground, Hindsight, Proposal, cited
 from faultrank.features.plan.model import Action, Place
+from faultrank.features.plan.simplify import describe_call
 from faultrank.signals.chronicle import Event
 from faultrank.signals.copies import twins_of
 from faultrank.wording import counted
-from faultrank_extractor import Twin
+from faultrank_extractor import Piece, Twin
 
 _FEWEST_LINES = 10  # that are the same to the letter
 _LEAST_SAME = 0.7
 _MOST_DIFFERENCES = 4  # each would need a parameter
 _CANDIDATES = 10  # times as many as of other kinds, since few functions have a copy
+_TWINS_TRIED, _PIECES_TRIED = 3, 10
 _MISSED_FIX = 2.5
 
 
 def propose(ground: Ground) -> Iterator[Proposal]:
     heat = ground.heat("function")
     rows = ground.best(heat * (ground.spans.sloc >= _FEWEST_LINES), times=_CANDIDATES)
-    for row, twins in twins_of(ground.workspace, ground.revision, rows).items():
-        near = [twin for twin in twins if _is_within_reach(ground, row, twin.row)]
-        pairs = [_Pair(ground, row, twin) for twin in near[:3]]
-        if pairs := [pair for pair in pairs if pair.is_mergeable]:
-            yield max(pairs, key=lambda pair: pair.worth).proposal(len(twins) - 1)
+    twins = twins_of(ground.workspace, ground.revision, rows)
+    for row in rows:
+        near = [twin for twin in twins[row] if _is_within_reach(ground, row, twin.row)]
+        pairs = (_pair(ground, row, twin) for twin in near[:_TWINS_TRIED])
+        if best := max(filter(None, pairs), key=lambda pair: pair.worth, default=None):
+            yield best.proposal(len(twins[row]) - 1)
+
+
+def _pair(ground: Ground, row: int, twin: Twin) -> "_Pair | None":
+    rows = [row, twin.row]
+    pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
+    if twin.is_whole or not pair.is_mergeable:
+        return pair if pair.is_mergeable else None
+    # A shared block begins and ends anywhere: take the most of it that can be lifted out of both.
+    ours, theirs = (
+        [one for one in pieces if any(first <= n <= last for n in (one.first_line, one.last_line))]
+        for pieces, (first, last) in zip(
+            map(ground.pieces(rows).__getitem__, rows), (twin.their_lines, twin.lines), strict=True
+        )
+    )
+    for piece in sorted(ours, key=lambda one: -one.sloc)[:_PIECES_TRIED]:
+        for other in theirs:
+            if (other.sloc, other.returns, len(other.outputs)) == (
+                piece.sloc,
+                piece.returns,
+                len(piece.outputs),
+            ):
+                pair = _Pair(ground, rows, [piece[:2], other[:2]], piece)
+                if pair.is_mergeable and pair.edges_agree:
+                    return pair
+    return None
 
 
 def _is_within_reach(ground: Ground, row: int, other: int) -> bool:
@@ -38,23 +66,35 @@ def _is_within_reach(ground: Ground, row: int, other: int) -> bool:
     return dirname(one) == dirname(two) and ground.is_open(other)
 
 
+def _plain(line: str) -> str:
+    return " ".join(line.split())
+
+
 class _Pair:
-    def __init__(self, ground: Ground, row: int, twin: Twin) -> None:
-        self._ground, self._rows, self._is_whole = ground, [row, twin.row], twin.is_whole
-        self._places = [ground.place(row), ground.place(twin.row)]
-        if not twin.is_whole:
-            self._places = [
-                replace(place, line=first, end_line=last)
-                for place, (first, last) in zip(
-                    self._places, (twin.their_lines, twin.lines), strict=True
-                )
-            ]
+    """Two functions or, given the first one's `piece`, a block of each."""
+
+    def __init__(
+        self,
+        ground: Ground,
+        rows: list[int],
+        lines: list[tuple[int, int]],
+        piece: Piece | None = None,
+    ) -> None:
+        self._ground, self._rows, self._piece = ground, rows, piece
+        self._places = [
+            replace(ground.place(row), line=first, end_line=last)
+            for row, (first, last) in zip(rows, lines, strict=True)
+        ]
         self._ours, self._theirs = map(self._code, self._rows, self._places)
         ours, theirs = list(self._ours.values()), list(self._theirs.values())
         steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
         self._same = sum(stop - start for step, start, stop, _, _ in steps if step == "equal")
         numbers = list(self._ours)
-        self._differences = [numbers[a:b] for step, a, b, _, _ in steps if step != "equal"]
+        # Each as the first one's line numbers, and the second one's text.
+        self._differences = [
+            (numbers[a:b], theirs[c:d]) for step, a, b, c, d in steps if step != "equal"
+        ]
+        self.edges_agree = ours[:1] == theirs[:1] and ours[-1:] == theirs[-1:]
         self.is_mergeable = (
             self._same >= max(_FEWEST_LINES, _LEAST_SAME * max(len(ours), len(theirs)))
             and len(self._differences) <= _MOST_DIFFERENCES
@@ -62,7 +102,7 @@ class _Pair:
         )
         self._missed = self._missed_fix() if self.is_mergeable else None
         ease = 0.85 ** max(len(self._differences) - 1, 0) * sqrt(min(self._same, 60) / 40)
-        self.worth = ground.heat("function")[row] * ease * (_MISSED_FIX if self._missed else 1)
+        self.worth = ground.heat("function")[rows[0]] * ease * (_MISSED_FIX if self._missed else 1)
 
     def _code(self, row: int, place: Place) -> dict[int, str]:
         """Without the function's head, which merging does not save, and lone brackets."""
@@ -72,7 +112,7 @@ class _Pair:
         depths = accumulate(text[line].count("(") - text[line].count(")") for line in lines)
         head = len(list(takewhile(bool, depths))) + 1
         return {
-            line: " ".join(text[line].split())
+            line: _plain(text[line])
             for line in lines[head:]
             if place.line <= line <= place.end_line and text[line].strip("{}[]();, \t")
         }
@@ -87,14 +127,15 @@ class _Pair:
         ages = sorted(history.times[theirs[n]] if n in theirs else 0 for n in self._theirs)
         reached = {event.commit for event in own.events(other)}
         for fix in ground.fixes(row):
-            lines = [
-                line
-                for difference in self._differences
-                for line in difference
-                if line in ours and history.commits[ours[line]].id == fix.commit
-            ]
-            if lines and fix.commit not in reached and ages[len(ages) // 2] < fix.time:
-                return fix, lines
+            if fix.commit in reached or ages[len(ages) // 2] >= fix.time:
+                continue
+            written = {line for line, at in ours.items() if history.commits[at].id == fix.commit}
+            for lines, instead in self._differences:
+                # Unless the copy has what the fix replaced, the two differed there before.
+                if written.intersection(lines) and set(instead) <= set(
+                    map(_plain, ground.text_before(fix, row))
+                ):
+                    return fix, sorted(written.intersection(lines))
         return None
 
     def proposal(self, further: int) -> Proposal:
@@ -106,6 +147,8 @@ class _Pair:
             + f"; they differ in {counted(differ, 'place')}" * bool(differ)
             + f"; `faultrank copies` lists {further} more" * bool(further)
         ]
+        if self._piece:
+            evidence.append(f"the new function {describe_call(self._piece)}")
         if self._missed:
             fix, lines = self._missed
             evidence.append(
@@ -121,7 +164,7 @@ class _Pair:
             "merge",
             *(place.name, place.path, place.line, place.end_line),
             f"Merge {ours} and {theirs}"
-            if self._is_whole
+            if not self._piece
             else f"Extract the block that {ours} and {theirs} share",
             [*evidence, *ground.past(self._rows[0])],
             f"the two are no longer copies, and have at most {limit} lines of code together",

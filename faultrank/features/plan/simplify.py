@@ -1,6 +1,5 @@
 """Simplify a function: extract what relieves it most, and is easiest to lift out."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +12,7 @@ import numpy as np
 from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal
 from faultrank.features.plan.model import Action, Place
 from faultrank.wording import joined
-from faultrank_extractor import LANGUAGES, Piece
+from faultrank_extractor import HARD_ABOVE, Piece
 
 
 class _Size(NamedTuple):
@@ -21,14 +20,13 @@ class _Size(NamedTuple):
     sloc: int
 
 
-_TOO_MUCH = _Size(16, 100)  # the first is just above SonarSource's limit
-_MOST_INPUTS = 5
-_MOST_OUTPUTS = {"python": 2, "cpp": 1}
+_TOO_MUCH = _Size(HARD_ABOVE + 1, 100)
 _FEWEST_LINES = 8
 _MOST_OF_FUNCTION = 0.75  # of its lines: more would only give it another name
 _LEAST_RELIEF = 0.25
 _SECTION_LINES, _MOST_SECTIONS = 18, 5
-_FEW_DECISIONS, _A_LIST = 10, 0.25  # a long list is easily read, so cutting it is worth little
+# A list of plain statements is easily read, so cutting it is worth little unless it is very long.
+_FEW_DECISIONS, _VERY_LONG, _A_LIST = 10, 300, 0.25
 _SLACK = 0.25  # of the relief, so that another good cut counts too
 
 
@@ -59,39 +57,24 @@ class _Cut:
         if before < too_much or self.relief < enough:
             return 0
         worth = sqrt(self.relief / too_much) * fmean(map(_ease, self.pieces))
-        return worth * (_A_LIST if self.before.cognitive < _FEW_DECISIONS else 1)
+        is_list = self.before.cognitive < _FEW_DECISIONS and self.before.sloc < _VERY_LONG
+        return worth * (_A_LIST if is_list else 1)
 
 
 def propose(ground: Ground) -> Iterator[Proposal]:
     table, heat = ground.functions, ground.heat("function")
     burden = np.maximum(table["cognitive"] / _TOO_MUCH.cognitive, table["sloc"] / _TOO_MUCH.sloc)
-    by_file = defaultdict(list)
-    for row in ground.best(heat * np.sqrt(burden) * (burden >= 1) * ground.is_outermost):
-        by_file[table["path"][row]].append(row)
-    sources = ground.project.sources([*by_file])
-    for (path, rows), source in zip(by_file.items(), sources, strict=True):
-        language = table["language"][rows[0]]
-        pieces = LANGUAGES[language].pieces(path, source, table["line"][rows].tolist())
-        for row in rows:
-            size = _size(ground, row)
-            fit = [
-                one for one in pieces.get(table["line"][row], ()) if _is_fit(one, size, language)
-            ]
-            cut = max(_cuts(size, fit), key=lambda cut: cut.worth, default=None)
-            if cut and cut.worth:
-                yield _proposal(ground, row, cut)
+    rows = ground.best(heat * np.sqrt(burden) * (burden >= 1) * ground.is_outermost)
+    for row, pieces in ground.pieces(rows).items():
+        size = _size(ground, row)
+        fit = [one for one in pieces if _FEWEST_LINES <= one.sloc <= _MOST_OF_FUNCTION * size.sloc]
+        cut = max(_cuts(size, fit), key=lambda cut: cut.worth, default=None)
+        if cut and cut.worth:
+            yield _proposal(ground, row, cut)
 
 
 def _size(ground: Ground, row: int) -> _Size:
     return _Size(int(ground.functions["cognitive"][row]), len(ground.lines_of(row)))
-
-
-def _is_fit(piece: Piece, size: _Size, language: str) -> bool:
-    return (
-        _FEWEST_LINES <= piece.sloc <= _MOST_OF_FUNCTION * size.sloc
-        and len(piece.inputs) <= _MOST_INPUTS
-        and len(piece.outputs) <= _MOST_OUTPUTS[language]
-    )
 
 
 def _cuts(size: _Size, pieces: list[Piece]) -> Iterator[_Cut]:
@@ -112,11 +95,12 @@ def _cuts(size: _Size, pieces: list[Piece]) -> Iterator[_Cut]:
 
 def _ease(piece: Piece) -> float:
     """A piece that does one thing, with few variables, is easy to name and to call."""
-    ease = 0.9 ** max(len(piece.inputs) - 1, 0) * 0.8 ** max(len(piece.outputs) - 1, 0)
+    ease: float = 0.9 ** max(len(piece.inputs) - 1, 0) * 0.85 ** len(piece.outputs)
     is_one_thing = piece.body_of or (piece.paragraphs == 1 and piece.is_set_apart)
     ease *= 1 if is_one_thing else 0.8 if piece.is_set_apart else 0.65
     ease *= 0.95 ** min(max(piece.blocks - 1, 0), 5)
-    ease *= 0.85 if piece.cognitive_alone >= _TOO_MUCH.cognitive else 1
+    ease *= 0.85 if piece.cognitive_alone > 1.5 * _TOO_MUCH.cognitive else 1
+    ease *= sqrt(sqrt(min(piece.sloc / _SECTION_LINES, 1)))
     return ease * (1.1 if piece.has_heading else 1) * (0.85 if piece.returns else 1)
 
 
@@ -128,12 +112,12 @@ def _proposal(ground: Ground, row: int, cut: _Cut) -> Proposal:
     if len(pieces) > 1:
         what = f"{len(pieces)} sections"
         tied = [piece for piece in pieces if piece.inputs or piece.continues]
-        calls = [f"the function of {_lines(piece)} {_call(piece)}" for piece in tied]
+        calls = [f"the function of {_lines(piece)} {describe_call(piece)}" for piece in tied]
         if len(tied) < len(pieces):
             calls.append(f"{'no other' if tied else 'none'} shares a local variable with the rest")
     else:
         what = _lines(first) + f", the body of its `{first.body_of}`," * bool(first.body_of)
-        calls = [f"the new function {_call(first)}"]
+        calls = [f"the new function {describe_call(first)}"]
     goal = f"a cognitive complexity of at most {limit}"
     if cut.metric == "sloc":
         goal = f"at most {limit:,} lines of code"
@@ -163,7 +147,7 @@ def _effect(cut: _Cut) -> str:
     )
 
 
-def _call(piece: Piece) -> str:
+def describe_call(piece: Piece) -> str:
     facts = [f"takes {joined(piece.inputs) or 'no local variable'}"]
     facts += [f"returns {joined(piece.outputs)}"] * bool(piece.outputs)
     facts += [f"has a complexity of {piece.cognitive_alone}"] * bool(piece.cognitive_alone)

@@ -7,7 +7,7 @@ from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Pro
 from faultrank.features.plan.model import Action
 from faultrank.signals.chronicle import Event
 from faultrank.wording import listed
-from faultrank_extractor import YEAR_SECONDS, Conventions, Kind, ancestry, name_parts
+from faultrank_extractor import YEAR_SECONDS, Conventions, Kind, name_parts
 
 _MOST_FUNCTIONS_IN_A_FIX = 5  # in a wider one, this function may be a bystander
 _FEWEST_LINES = 2
@@ -47,10 +47,7 @@ def _is_public(ground: Ground, row: int) -> bool:
 
 
 def _came_with_tests(ground: Ground, fix: Event) -> bool:
-    journal = ground.revision.journal
-    assert journal
-    (record,) = journal.records(ancestry(journal.repository, [fix.commit], "-1"))
-    paths = [change.new.path for change in record.changes if change.new]
+    paths = [change.new.path for change in ground.changes(fix) if change.new]
     conventions, tests = Conventions(paths), ground.revision.omitted.get(Kind.TEST, {})
     return any(path in tests or conventions.kind(path) == Kind.TEST for path in paths)
 
