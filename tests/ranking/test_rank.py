@@ -39,7 +39,7 @@ def test_each_predictor_ranks_and_explains(project, cli, predictor):
     assert names.index("Part12") < names.index("Part01")
     assert (
         predictor == "consensus"
-        or predictor in cli("explain", "Part12", project, "--predictor", predictor).out
+        or predictor in cli("explain", "Part12", project, "--predictor", predictor, "--details").out
     )
 
 
