@@ -1,11 +1,12 @@
 """Which commits are a definition's own."""
 
 import random
+import subprocess
 
 import pytest
 
 import faultrank
-from support import python_class
+from support import Repo, python_class
 
 
 def function(name, *extra):
@@ -252,3 +253,27 @@ def test_a_merge_after_a_cached_run_gives_what_a_fresh_run_does(three, strategy)
         == subjects(three, "two", cache=False)
         == ["On the side", "Fix two", "Add"]
     )
+
+
+@pytest.mark.parametrize(
+    "author", [b"<>", b"Caf\xe9 <a@b>", b"No Address", b"a <b> <c@d>", b"-x <-y>"]
+)
+def test_a_malformed_author_spoils_nothing(three, author):
+    git = ["git", "-C", three.path]
+    raw = subprocess.check_output([*git, "cat-file", "commit", "HEAD"])
+    rewritten = raw.replace(b"author Tester <tester@example.com>", b"author " + author)
+    store = [*git, "hash-object", "--literally", "-t", "commit", "-w", "--stdin"]
+    three.git(
+        "update-ref", "HEAD", subprocess.check_output(store, input=rewritten).decode().strip()
+    )
+    assert subjects(three, "two") == ["Fix two", "Add"]
+
+
+def test_sha256_repository_with_an_edit(tmp_path):
+    repo = Repo.create(tmp_path / "repo", "--object-format=sha256")
+    repo.commit({"m.py": function("one") + function("two")}, "Add")
+    replace(repo, "m.py", "two(1", "two(11", "Fix two")
+    assert subjects(repo, "two") == ["Fix two", "Add"]
+    replace(repo, "m.py", "one(1", "one(11", "Fix one")
+    repo.write({"m.py": function("zero") + (repo.path / "m.py").read_text()})
+    assert subjects(repo, "one") == ["Fix one", "Add"]

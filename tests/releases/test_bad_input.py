@@ -45,6 +45,11 @@ def test_a_partial_clone_is_refused_and_its_remedy_works(cli, released, tmp_path
     clone = released.clone(tmp_path / "clone", f"--filter={kind}")
     refusal = cli(*command, clone).refusal
     assert "partial clone lacks files of v1.9" in refusal
+    if (
+        b"refetch"
+        not in subprocess.run(["git", "fetch", "-h"], cwd=clone.path, capture_output=True).stdout
+    ):
+        pytest.skip("the remedy takes git 2.36")
     subprocess.run(refusal.split("`")[1], shell=True, cwd=clone.path, check=True)
     assert cli(*command, clone).out == cli(*command, released).out
 

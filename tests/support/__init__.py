@@ -58,7 +58,7 @@ class Repo:
             for role in ("AUTHOR", "COMMITTER")
             for key, value in identity.items()
         }
-        command = ["git", "-C", self.path, *arguments]
+        command = ["git", "-c", "maintenance.auto=false", "-C", self.path, *arguments]
         return subprocess.check_output(command, env=os.environ | variables, text=True).strip()
 
     def write(self, files):

@@ -7,7 +7,7 @@ from faultrank_extractor.errors import InputError
 from faultrank_extractor.git.process import GitError
 from faultrank_extractor.git.repository import Repository
 
-REPAIR = "run `git fsck` to see the damage, and `git fetch --refetch` or clone afresh to mend it"
+REPAIR = "run `git fsck` to see the damage, and clone afresh (or `git fetch --refetch`) to mend it"
 
 
 @contextmanager
@@ -38,5 +38,5 @@ def refuse_partial_clone(repository: Repository, revision: str) -> None:
     if key and not kind.startswith("blob:limit"):
         raise InputError(
             f"this partial clone lacks files of {revision}: clone without --filter, "
-            f"or run `git config --unset {key} && git fetch --refetch --tags`"
+            f"or from git 2.36 on run `git config --unset {key} && git fetch --refetch --tags`"
         )
