@@ -7,8 +7,10 @@ from faultrank.wording import counted
 from faultrank_extractor import InputError, Ints
 from faultrank_predictor.arrays import Floats, Indices
 
-# Opening a row costs about as much as this many lines. Without it, the smallest would always win.
-_OVERHEAD_LINES = {"class": 25, "function": 2, "file": 25}
+# By level, the power of a row's share of the fixes, and the lines that opening it is taken to cost.
+# Without the first a few huge classes would fill the budget; without the second, the tiniest.
+_POWER_AND_OVERHEAD = {"class": (0.7, 100), "function": (1, 2), "file": (0.7, 100)}
+_OVERHEAD_WITHOUT_HISTORY = 200
 _NEARLY_SPENT = 0.1
 
 
@@ -18,17 +20,19 @@ def rows_to_review(ranking: Ranking, budget: int) -> list[int]:
 
 def review_order(ranking: Ranking) -> Indices:
     """Rows by the fixes to expect of them for each line that has to be read."""
-    value = _expected_fixes(ranking) / (ranking.table["sloc"] + _OVERHEAD_LINES[ranking.level])
     # Rounded, so that the last bits of a platform's `pow` never decide an order.
-    order = np.lexsort((ranking.rank, -value.round(12)))
+    order = np.lexsort((ranking.rank, -_value(ranking).round(12)))
     return order[ranking.shown[order]]
 
 
-def _expected_fixes(ranking: Ranking) -> Floats:
+def _value(ranking: Ranking) -> Floats:
     """On no particular scale. docs/ranking.md tells how the constants were chosen."""
+    sloc = ranking.table["sloc"]
     if ranking.outlook is None or ranking.activity is None:
-        return ranking.risk**4  # fixes grow rare far faster than a percentile falls
-    return ranking.outlook.share
+        # Fixes grow rare far faster than a percentile falls.
+        return np.asarray(ranking.risk**4 / (sloc + _OVERHEAD_WITHOUT_HISTORY))
+    power, overhead = _POWER_AND_OVERHEAD[ranking.level]
+    return np.asarray(ranking.outlook.share**power / (sloc + overhead))
 
 
 def within_budget(order: Indices, sloc: Ints, budget: int) -> list[int]:
