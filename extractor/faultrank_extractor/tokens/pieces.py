@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -44,6 +45,7 @@ class _Context:
 class _Thought:
     words: Names = NOTHING
     repeated: Names = NOTHING  # the calls that it is mostly a list of
+    reads: Names = NOTHING
 
     def is_like(self, other: "_Thought") -> bool:
         fewest = min(len(self.words), len(other.words))
@@ -58,15 +60,19 @@ class _Finder:
         self._increments = Increments(outliner.structure)
         self.line: list[int] = (batch.line_of(tokens.start) + 1).tolist()
         self._last_line: list[int] = (batch.line_of(tokens.end - 1) + 1).tolist()
-        self._closures = NOTHING
+        self._closures, self._inner_ends = NOTHING, set[int]()
         self._text = batch.text.split(b"\n")
         self._code_before = np.cumsum([0, 0, *outliner.structure.code_lines]).tolist()
 
     def pieces(self, unit: int) -> list[Piece]:
         units = self._outliner.structure.units
         body = self._outliner.function(units.name.item(unit), *self._outliner.body_of(unit))
+        # A part of a named inner function is likely to be most of it.
+        self._inner_ends = set(units.last[units.parent == unit].tolist())
         self._closures = NOTHING.union(*self._local_functions(body))
-        found = list(self._within(body, _Context(body.head.writes, NOTHING, "return")))
+        found = list(
+            self._within(body, _Context(body.head.writes, NOTHING, "return"), is_inner=False)
+        )
         first, last = ints([stretch for stretch, _ in found]).reshape(-1, 2).T
         increments = self._increments
         margins = increments.depth(units.first[[unit]] + 1), increments.depth(first)
@@ -84,7 +90,9 @@ class _Finder:
                 if inner.kind == Clause.LAMBDA and statement.last - inner.last < 2:
                     yield self._outliner.binds(statement.effect)
 
-    def _within(self, suite: Suite, around: _Context) -> Iterator[tuple[tuple[int, int], Piece]]:
+    def _within(
+        self, suite: Suite, around: _Context, is_inner: bool = True
+    ) -> Iterator[tuple[tuple[int, int], Piece]]:
         statements, live = suite.statements, [around.live]
         for statement in reversed(statements):
             effect, after = statement.effect, live[-1]
@@ -94,7 +102,8 @@ class _Finder:
         live.reverse()
         thoughts = self._thoughts(statements)
         for at, statement in enumerate(statements):
-            yield from self._runs(suite, at, around, live, thoughts)
+            if not (is_inner and suite.last in self._inner_ends):
+                yield from self._runs(suite, at, around, live, thoughts)
             ends = around.ends if at + 1 == len(statements) else ""
             context = replace(around, live=live[at + 1], ends=ends)
             for inner in statement.suites:
@@ -127,17 +136,19 @@ class _Finder:
             or self.line[statement.first] - self._last_line[before.last] > 1
         ]
         return {
-            start: self._thought(statements[start].first, statements[stop - 1].last)
+            start: self._thought(statements[start:stop])
             for start, stop in pairwise([0, *starts, len(statements)])
             if start < stop
         }
 
-    def _thought(self, first: int, last: int) -> _Thought:
+    def _thought(self, statements: list[Statement]) -> _Thought:
+        first, last = statements[0].first, statements[-1].last
         shape, word = self._tokens.shape, self._tokens.word
         names = [token for token in range(first, last + 1) if shape[token] in b"nM"]
         calls = Counter(word(token) for token in names if shape[token + 1] == ord("("))
         repeated = frozenset(name for name, count in calls.most_common(2) if count > 2)
-        return _Thought(frozenset(map(word, names)) - {"self"}, repeated)
+        effect = reduce(Effect.then, (statement.effect for statement in statements))
+        return _Thought(frozenset(map(word, names)) - {"self"}, repeated, effect.reads)
 
     def _is_break(self, statements: list[Statement], at: int) -> bool:
         """Whether a paragraph begins or ends above a statement."""
@@ -174,9 +185,9 @@ class _Finder:
             bottom, is_end = self._last_line[last], at + 1 == len(statements)
             if statement.is_label or bottom - top >= _MOST_LINES or (topics > 1 and start):
                 return
-            if new := thoughts.get(at) or (at == start and self._thought(first, last)):
-                topics += not (new.is_like(said) or new.words & effect.writes)
-                said = _Thought(said.words | new.words, new.repeated)
+            if new := thoughts.get(at) or (at == start and self._thought([statement])):
+                topics += not (new.is_like(said) or new.reads & effect.writes)
+                said = _Thought(said.words | new.words, new.repeated or said.repeated)
             effect = effect.then(statement.effect)
             blocks += bool(statement.suites)
             paragraphs += at == start or self._is_break(statements, at)

@@ -38,8 +38,10 @@ def propose(ground: Ground) -> Iterator[Proposal]:
 def _pair(ground: Ground, row: int, twin: Twin) -> "_Pair | None":
     rows = [row, twin.row]
     pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
-    if twin.is_whole or not pair.is_mergeable:
-        return pair if pair.is_mergeable else None
+    if twin.is_whole and pair.is_mergeable:
+        return pair
+    if not pair.shares_much:
+        return None
     # A shared block begins and ends anywhere: take the most of it that can be lifted out of both.
     ours, theirs = (
         [one for one in pieces if any(first <= n <= last for n in (one.first_line, one.last_line))]
@@ -95,9 +97,14 @@ class _Pair:
             (numbers[a:b], theirs[c:d]) for step, a, b, c, d in steps if step != "equal"
         ]
         self.edges_agree = ours[:1] == theirs[:1] and ours[-1:] == theirs[-1:]
+        other_results = sum(
+            any(line.startswith("return ") for line in text) for _, text in self._differences
+        )
+        self.shares_much = self._same >= _FEWEST_LINES
         self.is_mergeable = (
             self._same >= max(_FEWEST_LINES, _LEAST_SAME * max(len(ours), len(theirs)))
             and len(self._differences) <= _MOST_DIFFERENCES
+            and other_results < 2
             and ("await " in "".join(ours)) == ("await " in "".join(theirs))
         )
         self._missed = self._missed_fix() if self.is_mergeable else None
@@ -158,14 +165,11 @@ class _Pair:
         if both := self._changed_together():
             evidence.append(f"{counted(both, 'commit')} had to change both")
         limit = int(ground.spans.sloc[self._rows].sum()) - self._same // 2
-        if ours == theirs:
-            ours, theirs = f"{ours} at line {place.line}", "its namesake"
+        two = f"the two functions called {ours}" if ours == theirs else f"{ours} and {theirs}"
         action = Action(
             "merge",
             *(place.name, place.path, place.line, place.end_line),
-            f"Merge {ours} and {theirs}"
-            if not self._piece
-            else f"Extract the block that {ours} and {theirs} share",
+            f"Extract the block that {two} share" if self._piece else f"Merge {two}",
             [*evidence, *ground.past(self._rows[0])],
             f"the two are no longer copies, and have at most {limit} lines of code together",
             self._places,

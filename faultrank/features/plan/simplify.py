@@ -100,8 +100,9 @@ def _ease(piece: Piece) -> float:
     ease *= 1 if is_one_thing else 0.8 if piece.is_set_apart else 0.65
     ease *= 0.95 ** min(max(piece.blocks - 1, 0), 5)
     ease *= 0.85 if piece.cognitive_alone > 1.5 * _TOO_MUCH.cognitive else 1
+    is_tail = piece.returns and not piece.body_of  # "the rest" is hard to name
     ease *= sqrt(sqrt(min(piece.sloc / _SECTION_LINES, 1)))
-    return ease * (1.1 if piece.has_heading else 1) * (0.85 if piece.returns else 1)
+    return ease * (1.1 if piece.has_heading else 1) * (0.7 if is_tail else 1)
 
 
 def _proposal(ground: Ground, row: int, cut: _Cut) -> Proposal:
