@@ -16,7 +16,7 @@ def piece(language, source):
         margin = line[: len(line) - len(line.lstrip())]
         lines += [margin + x for x in PADDING[language].split()] if "PAD" in line else [line]
     first, last = (next(n for n, x in enumerate(lines, 1) if x.endswith(m)) for m in "<>")
-    found = LANGUAGES[language].pieces("a", "\n".join(lines).encode(), [1])[1]
+    found = LANGUAGES[language].pieces("a", "\n".join(lines).encode(), 1)
     return next((one for one in found if (one.first_line, one.last_line) == (first, last)), None)
 
 
@@ -138,4 +138,4 @@ def test_a_case_of_a_switch_with_its_comment():
 
 @pytest.mark.parametrize(("language", "source"), [("cpp", b"\0"), ("java", b"class A {}")])
 def test_no_pieces_where_they_cannot_be_read(language, source):
-    assert LANGUAGES[language].pieces("a", source, [1]) == {}
+    assert LANGUAGES[language].pieces("a", source, 1) == []

@@ -1,7 +1,7 @@
 """One record for each language: how its files are named, read and linked."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -60,15 +60,15 @@ class Language:
         encoded: list[bytes] = self._module("front_end").read_batch(dialect, sources)
         return encoded
 
-    def pieces(self, path: str, source: bytes, lines: Collection[int]) -> "dict[int, list[Piece]]":
-        """What could be extracted from the functions named on some lines. lizard cannot tell."""
+    def pieces(self, path: str, source: bytes, line: int) -> "list[Piece]":
+        """What could be extracted from the function named on a line. lizard cannot tell."""
         from faultrank_extractor.tokens.pieces import find_pieces
 
         if not self.has_classes:
-            return {}
+            return []
         outliner = self._module("outliner").OUTLINER
         return self.front_end(self.dialect(path)).apply(
-            lambda structure: [find_pieces(outliner(structure), lines)], lambda why: {}, [source]
+            lambda structure: [find_pieces(outliner(structure), line)], lambda why: [], [source]
         )[0]
 
     def front_end(self, dialect: str) -> "FrontEnd":

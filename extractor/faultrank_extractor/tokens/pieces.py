@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
@@ -21,14 +21,15 @@ _SHARED_WORDS = 0.5  # of the smaller thought's, from which two are about the sa
 _CONDITIONAL = re.compile(rb"[ \t]*#[ \t]*(if|el|endif)")
 
 
-def find_pieces(outliner: Outliner, lines: Collection[int]) -> dict[int, list[Piece]]:
-    """For the functions that are named on these lines."""
-    units, finder = outliner.structure.units, _Finder(outliner)
-    return {
-        line: finder.pieces(unit)
-        for unit in np.flatnonzero(units.are_functions()).tolist()
-        if (line := finder.line[units.name[unit]]) in lines
-    }
+def find_pieces(outliner: Outliner, line: int) -> list[Piece]:
+    """Of the first function that is named on a line."""
+    units, tokens = outliner.structure.units, outliner.tokens
+    lines = tokens.batch.line_of(tokens.start[units.name]) + 1
+    named = np.flatnonzero(units.are_functions() & (lines == line))
+    try:
+        return _Finder(outliner, named.item(0)).pieces() if len(named) else []
+    except RecursionError:  # hundreds of clauses without braces, each inside the last
+        return []
 
 
 @dataclass(frozen=True)
@@ -54,28 +55,26 @@ class _Thought:
 
 
 class _Finder:
-    def __init__(self, outliner: Outliner) -> None:
+    def __init__(self, outliner: Outliner, unit: int) -> None:
         self._outliner, self._tokens = outliner, outliner.tokens
         tokens, batch = outliner.tokens, outliner.tokens.batch
         self._increments = Increments(outliner.structure)
         self.line: list[int] = (batch.line_of(tokens.start) + 1).tolist()
         self._last_line: list[int] = (batch.line_of(tokens.end - 1) + 1).tolist()
-        self._closures, self._inner_ends = NOTHING, set[int]()
         self._text = batch.text.split(b"\n")
         self._code_before = np.cumsum([0, 0, *outliner.structure.code_lines]).tolist()
-
-    def pieces(self, unit: int) -> list[Piece]:
-        units = self._outliner.structure.units
-        body = self._outliner.function(units.name.item(unit), *self._outliner.body_of(unit))
+        units = outliner.structure.units
+        self._margin = self._increments.depth(units.first[[unit]] + 1)
+        self._body = outliner.function(units.name.item(unit), *outliner.body_of(unit))
+        self._closures = NOTHING.union(*self._local_functions(self._body))
         # A part of a named inner function is likely to be most of it.
         self._inner_ends = set(units.last[units.parent == unit].tolist())
-        self._closures = NOTHING.union(*self._local_functions(body))
-        found = list(
-            self._within(body, _Context(body.head.writes, NOTHING, "return"), is_inner=False)
-        )
+
+    def pieces(self) -> list[Piece]:
+        found = list(self._within(self._body, _Context(self._body.head.writes, NOTHING, "return")))
         first, last = ints([stretch for stretch, _ in found]).reshape(-1, 2).T
         increments = self._increments
-        margins = increments.depth(units.first[[unit]] + 1), increments.depth(first)
+        margins = self._margin, increments.depth(first)
         costs = zip(*(increments.cost(first, last, at).tolist() for at in margins), strict=True)
         return [
             piece._replace(cognitive=here, cognitive_alone=alone)
@@ -90,9 +89,7 @@ class _Finder:
                 if inner.kind == Clause.LAMBDA and statement.last - inner.last < 2:
                     yield self._outliner.binds(statement.effect)
 
-    def _within(
-        self, suite: Suite, around: _Context, is_inner: bool = True
-    ) -> Iterator[tuple[tuple[int, int], Piece]]:
+    def _within(self, suite: Suite, around: _Context) -> Iterator[tuple[tuple[int, int], Piece]]:
         statements, live = suite.statements, [around.live]
         for statement in reversed(statements):
             effect, after = statement.effect, live[-1]
@@ -102,7 +99,7 @@ class _Finder:
         live.reverse()
         thoughts = self._thoughts(statements)
         for at, statement in enumerate(statements):
-            if not (is_inner and suite.last in self._inner_ends):
+            if suite is self._body or suite.last not in self._inner_ends:
                 yield from self._runs(suite, at, around, live, thoughts)
             ends = around.ends if at + 1 == len(statements) else ""
             context = replace(around, live=live[at + 1], ends=ends)

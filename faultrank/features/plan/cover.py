@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from math import sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal, cited
 from faultrank.features.plan.model import Action, Place
 from faultrank.signals.coverage import Coverage
 from faultrank.wording import counted
 from faultrank_extractor import YEAR_SECONDS
+from faultrank_predictor.arrays import Floats
 
 _FEWEST_LINES = 3  # unless a fix wrote one
 _MOST_STRETCHES = 3
@@ -19,7 +20,7 @@ _FIXED = 3  # what a line from a fix weighs
 _FIRST_TEST = 0.3  # what is left of the worth where no test runs any function of the file
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
+def leads(ground: Ground) -> Iterator[Lead]:
     if not (ground.coverage and ground.coverage.files):
         return
     executable, ran = ground.coverage.counts("function")
@@ -28,17 +29,17 @@ def propose(ground: Ground) -> Iterator[Proposal]:
         heat = own.total(ground.weights)  # new code counts too, though it has had one commit
     is_reached = np.bincount(ground.spans.file, ran)[ground.spans.file] > 0
     worth = heat * np.where(is_reached, 1, _FIRST_TEST)
-    for row in ground.best(worth * np.sqrt(executable - ran), times=3):
-        if found := _untested(ground, ground.coverage, row):
-            action, lines, weight = found
-            gain = sqrt(min(weight, 20) / 8)
-            yield Proposal(
-                action, worth[row] * gain, "function", [row], partial(_check, row, lines)
-            )
+    hope = worth * _gain(_FIXED * (executable - ran))
+    for row in ground.best(hope):
+        follow = partial(_follow, ground, ground.coverage, row, worth[row])
+        yield Lead("test", ground.functions["path"][row], hope[row], follow)
 
 
-def _untested(ground: Ground, coverage: Coverage, row: int) -> tuple[Action, list[int], int] | None:
-    """The action, its executable lines, and their weight."""
+def _gain(weight: ArrayLike) -> Floats:
+    return np.asarray(np.sqrt(np.minimum(weight, 20) / 8))
+
+
+def _follow(ground: Ground, coverage: Coverage, row: int, worth: float) -> Proposal | None:
     whole, own = ground.place(row), ground.own("function") if ground.knows_past else None
     writers = own.history.writers(ground.spans.file.item(row)) if own else {}
 
@@ -78,7 +79,8 @@ def _untested(ground: Ground, coverage: Coverage, row: int) -> tuple[Action, lis
         "a coverage report shows that tests run what is left of these lines",
         sorted(places, key=lambda place: place.line) if len(places) > 1 else [],
     )
-    return action, lines, sum(map(weight, lines))
+    worth *= float(_gain(sum(map(weight, lines))))
+    return Proposal(action, worth, "function", [row], partial(_check, row, lines))
 
 
 def _check(old: int, lines: list[int], later: Hindsight) -> Finding:

@@ -1,7 +1,6 @@
 """What every kind of action is worked out from, and later checked against."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.features.plan.model import Action, Place, Status
+from faultrank.features.plan.model import Action, ActionKind, Place, Status
 from faultrank.signals.activity import ages_of
 from faultrank.signals.chronicle import Event
 from faultrank.signals.coverage import Coverage
@@ -37,7 +36,7 @@ from faultrank_predictor.arrays import Floats
 _COMMITS_IN_A_FIX = 3  # what a fix weighs
 _SWEEP = 30  # functions, from which a commit says less of each
 _REWRITTEN = 0.8  # of its lines, from which a commit may have brought it in
-_FEWEST_CANDIDATES = 30
+_MOST_CANDIDATES = 300  # of each kind
 _MOST_INPUTS = 5
 _MOST_OUTPUTS = {"python": 2, "cpp": 1}
 
@@ -45,13 +44,11 @@ _MOST_OUTPUTS = {"python": 2, "cpp": 1}
 class Ground:
     """One revision. Rows are those of the table of functions, unless a level is given."""
 
-    def __init__(
-        self, workspace: Workspace, revision: Revision, coverage: Coverage | None, top: int = 0
-    ) -> None:
+    def __init__(self, workspace: Workspace, revision: Revision, coverage: Coverage | None) -> None:
         self.workspace, self.revision, self.coverage = workspace, revision, coverage
         self.project = revision.project
         self.functions, self.spans = self.project.table("function"), self.project.spans("function")
-        self.candidates = max(_FEWEST_CANDIDATES, top) if top else None  # of each kind
+        self.pieces = cache(self._pieces)
         self.own, self.heat, self.text = cache(self._own), cache(self._heat), cache(self._text)
 
     @cached_property
@@ -83,12 +80,11 @@ class Ground:
         is_edited = (own.commits > 1) | (added < _REWRITTEN * self.project.table(level)["sloc"])
         return np.asarray(own.total(self.weights) * is_edited * (own.commits_in_last_year > 0))
 
-    def best(self, worth: NDArray[Any], level: str = "function", times: int = 1) -> list[int]:
+    def best(self, worth: NDArray[Any], level: str = "function") -> list[int]:
         """The rows worth a closer look, of those that were asked for and may be advised on."""
         rows = np.flatnonzero((worth > 0) & self.revision.shown(level))
         rows = rows[np.argsort(-worth[rows], kind="stable")]
-        most = self.candidates and self.candidates * times
-        return [row for row in rows[:most].tolist() if self.is_open(row, level)]
+        return [row for row in rows[:_MOST_CANDIDATES].tolist() if self.is_open(row, level)]
 
     def is_open(self, row: int, level: str = "function") -> bool:
         """Not if a comment says to ignore it, or its file was not read in full."""
@@ -143,23 +139,15 @@ class Ground:
         place = self.place(row)
         return self.code_lines(self.spans.file.item(row), place.line, place.end_line)
 
-    def pieces(self, rows: Iterable[int]) -> dict[int, list[Piece]]:
-        """Of each function, those that a call could replace without passing too much."""
-        table, by_path, found = self.functions, defaultdict(list), {}
-        for row in rows:
-            by_path[table["path"][row]].append(row)
-        sources = self.project.sources(list(by_path))
-        for (path, here), source in zip(by_path.items(), sources, strict=True):
-            language = table["language"][here[0]]
-            pieces = LANGUAGES[language].pieces(path, source, table["line"][here].tolist())
-            for row in here:
-                found[row] = [
-                    one
-                    for one in pieces.get(table["line"][row], ())
-                    if len(one.inputs) <= _MOST_INPUTS
-                    and len(one.outputs) <= _MOST_OUTPUTS[language]
-                ]
-        return found
+    def _pieces(self, row: int) -> list[Piece]:
+        """Those of a function that a call could replace without passing too much."""
+        language, path, line = (self.functions[name][row] for name in ("language", "path", "line"))
+        (source,) = self.project.sources([path])
+        return [
+            piece
+            for piece in LANGUAGES[language].pieces(path, source, int(line))
+            if len(piece.inputs) <= _MOST_INPUTS and len(piece.outputs) <= _MOST_OUTPUTS[language]
+        ]
 
     def changes(self, event: Event) -> list[FileChange]:
         """Every file that a commit changed."""
@@ -240,3 +228,13 @@ class Proposal:
     level: str
     rows: list[int]  # the code that it is about
     check: Callable[[Hindsight], Finding]  # applies its `done_when`
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Code that may deserve an action. Finding out is costly, so few leads are followed."""
+
+    kind: ActionKind
+    path: str
+    hope: float  # about the most that its proposal could be worth
+    follow: Callable[[], Proposal | None]

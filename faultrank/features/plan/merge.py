@@ -8,7 +8,7 @@ from itertools import accumulate, takewhile
 from math import sqrt
 from os.path import dirname
 
-from faultrank.features.plan.ground import Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.ground import Finding, Ground, Hindsight, Lead, Proposal, cited
 from faultrank.features.plan.model import Action, Place
 from faultrank.features.plan.simplify import describe_call
 from faultrank.signals.chronicle import Event
@@ -19,47 +19,47 @@ from faultrank_extractor import Piece, Twin
 _FEWEST_LINES = 10  # that are the same to the letter
 _LEAST_SAME = 0.7
 _MOST_DIFFERENCES = 4  # each would need a parameter
-_CANDIDATES = 10  # times as many as of other kinds, since few functions have a copy
-_TWINS_TRIED, _PIECES_TRIED = 3, 10
+_TWINS_TRIED, _PIECES_TRIED = 3, 50
 _MISSED_FIX = 2.5
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
+def leads(ground: Ground) -> Iterator[Lead]:
     heat = ground.heat("function")
-    rows = ground.best(heat * (ground.spans.sloc >= _FEWEST_LINES), times=_CANDIDATES)
-    twins = twins_of(ground.workspace, ground.revision, rows)
-    for row in rows:
-        near = [twin for twin in twins[row] if _is_within_reach(ground, row, twin.row)]
-        pairs = (_pair(ground, row, twin) for twin in near[:_TWINS_TRIED])
-        if best := max(filter(None, pairs), key=lambda pair: pair.worth, default=None):
-            yield best.proposal(len(twins[row]) - 1)
+    rows = ground.best(heat * (ground.spans.sloc >= _FEWEST_LINES))
+    for row, twins in twins_of(ground.workspace, ground.revision, rows).items():
+        near = [twin for twin in twins if _is_within_reach(ground, row, twin.row)]
+        for twin in near[:_TWINS_TRIED]:
+            hope = heat[row] * (_MISSED_FIX if twin.is_whole and ground.fixes(row) else 1)
+            follow = partial(_follow, ground, row, twin, len(twins) - 1)
+            yield Lead("merge", ground.functions["path"][row], hope, follow)
 
 
-def _pair(ground: Ground, row: int, twin: Twin) -> "_Pair | None":
+def _follow(ground: Ground, row: int, twin: Twin, further: int) -> Proposal | None:
     rows = [row, twin.row]
     pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
     if twin.is_whole and pair.is_mergeable:
-        return pair
+        return pair.proposal(further)
     if not pair.shares_much:
         return None
     # A shared block begins and ends anywhere: take the most of it that can be lifted out of both.
     ours, theirs = (
-        [one for one in pieces if any(first <= n <= last for n in (one.first_line, one.last_line))]
-        for pieces, (first, last) in zip(
-            map(ground.pieces(rows).__getitem__, rows), (twin.their_lines, twin.lines), strict=True
-        )
+        [
+            piece
+            for piece in ground.pieces(one)
+            if piece.first_line <= last and first <= piece.last_line
+        ]
+        for one, (first, last) in zip(rows, (twin.their_lines, twin.lines), strict=True)
     )
-    for piece in sorted(ours, key=lambda one: -one.sloc)[:_PIECES_TRIED]:
-        for other in theirs:
-            if (other.sloc, other.returns, len(other.outputs)) == (
-                piece.sloc,
-                piece.returns,
-                len(piece.outputs),
-            ):
-                pair = _Pair(ground, rows, [piece[:2], other[:2]], piece)
-                if pair.is_mergeable and pair.edges_agree:
-                    return pair
+    alike = [(one, other) for one in ours for other in theirs if _outline(one) == _outline(other)]
+    for one, other in sorted(alike, key=lambda both: -both[0].sloc)[:_PIECES_TRIED]:
+        pair = _Pair(ground, rows, [one[:2], other[:2]], one)
+        if pair.is_mergeable and pair.edges_agree:
+            return pair.proposal(further)
     return None
+
+
+def _outline(piece: Piece) -> tuple[int, ...]:
+    return piece.sloc, piece.returns, len(piece.outputs), piece.blocks
 
 
 def _is_within_reach(ground: Ground, row: int, other: int) -> bool:

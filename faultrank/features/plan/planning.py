@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from faultrank.features.plan import cover, merge, share, simplify, split, testing
-from faultrank.features.plan.ground import Ground, Hindsight, Proposal
+from faultrank.features.plan.ground import Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action, Outcome, Plan, Since
 from faultrank.output.files import will_read
 from faultrank.signals.coverage import Coverage, load_coverage
@@ -61,7 +61,7 @@ def plan_of(
     workspace: Workspace, revision: Revision, coverage: Coverage | None = None, top: int = TOP
 ) -> Planned:
     """For a revision that is already read. Its notices and the coverage's are the caller's."""
-    ground = Ground(workspace, revision, coverage, top)
+    ground = Ground(workspace, revision, coverage)
     return Planned(Plan([chosen.action for chosen in _choose(ground, top)]), _notices(ground))
 
 
@@ -72,19 +72,22 @@ def _notices(ground: Ground) -> list[Notice]:
 
 def _choose(ground: Ground, top: int) -> list[Proposal]:
     """The best first, with no two on the same code, and not all of a kind or in one file."""
-    left = [proposal for kind in _KINDS for proposal in kind.propose(ground)]
+    left: list[Lead | Proposal] = [lead for kind in _KINDS for lead in kind.leads(ground)]
     chosen: list[Proposal] = []
     above: Counter[str] = Counter()
 
-    def worth(one: Proposal) -> float:
-        return (
-            one.worth * _SAME_KIND ** above[one.action.kind] * _SAME_FILE ** above[one.action.path]
-        )
+    def promise(at: int) -> float:
+        one = left[at]
+        worth, about = (one.hope, one) if isinstance(one, Lead) else (one.worth, one.action)
+        return worth * _SAME_KIND ** above[about.kind] * _SAME_FILE ** above[about.path]
 
     while left and len(chosen) != (top or None):
-        chosen.append(best := max(left, key=worth))
-        above.update([best.action.kind, best.action.path])
-        left = [one for one in left if not _overlap(one, best)]
+        best = left.pop(max(range(len(left)), key=promise))
+        if isinstance(best, Lead):
+            left += filter(None, [best.follow()])
+        elif not any(_overlap(best, earlier) for earlier in chosen):
+            chosen.append(best)
+            above.update([best.action.kind, best.action.path])
     return chosen
 
 
@@ -101,7 +104,7 @@ def _since(now: Ground, since: str, reports: Sequence[str | Path], top: int) -> 
         raise InputError(f"the clone is shallow, and ends before {since}: {UNSHALLOW}")
     span = workspace.delta(workspace.at(baseline.commit, baseline.label), now.revision)
     coverage = load_coverage(reports, span.old)
-    then = Ground(workspace, span.old, coverage, top)
+    then = Ground(workspace, span.old, coverage)
     later = Hindsight(then, now, span.delta)
     notices = span.notices + coverage.notices + _notices(then)
     notices += [_NO_COVERAGE_THEN] * bool(workspace.settings.coverage and not reports)

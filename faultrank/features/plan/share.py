@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from math import sqrt
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action, Person, Place
 from faultrank.signals.own_history import OwnHistory
 from faultrank.signals.people import NOBODY
@@ -21,7 +20,7 @@ _LEAST_WRITTEN = 0.6  # of its lines: somebody still here may have written the o
 _TO_KNOW_IT = 2  # commits
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
+def leads(ground: Ground) -> Iterator[Lead]:
     for level in ("class", "file"):
         if not (own := ground.own(level)):
             return
@@ -29,10 +28,13 @@ def propose(ground: Ground) -> Iterator[Proposal]:
         has_gone = [not people.is_active(person) for person in range(len(people.names))]
         is_orphan = np.array([*has_gone, False])[own.main_author] & (own.main_share >= _MAIN_SHARE)
         is_risky = (own.commits >= _FEWEST_COMMITS) & (own.fixes >= _FEWEST_FIXES)
-        worth = own.total(ground.weights) * (is_orphan & is_risky & (sloc >= _FEWEST_LINES))
+        worth = np.sqrt(own.total(ground.weights)) * (
+            is_orphan & is_risky & (sloc >= _FEWEST_LINES)
+        )
         for row in ground.best(worth, level):
-            if not _keepers(own, row) and (proposal := _proposal(ground, own, row, worth[row])):
-                yield proposal
+            if not _keepers(own, row):
+                follow = partial(_proposal, ground, own, row, worth[row])
+                yield Lead("share", ground.project.table(level)["path"][row], worth[row], follow)
 
 
 def _keepers(own: OwnHistory, row: int) -> int:
@@ -71,7 +73,7 @@ def _proposal(ground: Ground, own: OwnHistory, row: int, worth: float) -> Propos
         places if len(places) > 1 else [],
         [Person(author.name, "author"), *_successor(ground, place.path)],
     )
-    return Proposal(action, sqrt(worth), level, [row], partial(_check, row, level))
+    return Proposal(action, worth, level, [row], partial(_check, row, level))
 
 
 def _successor(ground: Ground, path: str) -> list[Person]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action, Place
 from faultrank.wording import joined
 from faultrank_extractor import HARD_ABOVE, Piece
@@ -23,7 +23,7 @@ class _Size(NamedTuple):
 _TOO_MUCH = _Size(HARD_ABOVE + 1, 100)
 _FEWEST_LINES = 8
 _MOST_OF_FUNCTION = 0.75  # of its lines: more would only give it another name
-_LEAST_RELIEF = 0.25
+_LEAST_RELIEF, _GOOD_RELIEF = 0.25, 0.5
 _SECTION_LINES, _MOST_SECTIONS = 18, 5
 # A list of plain statements is easily read, so cutting it is worth little unless it is very long.
 _FEW_DECISIONS, _VERY_LONG, _A_LIST = 10, 300, 0.25
@@ -61,16 +61,21 @@ class _Cut:
         return worth * (_A_LIST if is_list else 1)
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
-    table, heat = ground.functions, ground.heat("function")
+def leads(ground: Ground) -> Iterator[Lead]:
+    table = ground.functions
     burden = np.maximum(table["cognitive"] / _TOO_MUCH.cognitive, table["sloc"] / _TOO_MUCH.sloc)
-    rows = ground.best(heat * np.sqrt(burden) * (burden >= 1) * ground.is_outermost)
-    for row, pieces in ground.pieces(rows).items():
-        size = _size(ground, row)
-        fit = [one for one in pieces if _FEWEST_LINES <= one.sloc <= _MOST_OF_FUNCTION * size.sloc]
-        cut = max(_cuts(size, fit), key=lambda cut: cut.worth, default=None)
-        if cut and cut.worth:
-            yield _proposal(ground, row, cut)
+    hope = ground.heat("function") * np.sqrt(burden * _GOOD_RELIEF)
+    for row in ground.best(hope * (burden >= 1) * ground.is_outermost):
+        yield Lead("simplify", table["path"][row], hope[row], partial(_follow, ground, row))
+
+
+def _follow(ground: Ground, row: int) -> Proposal | None:
+    size = _size(ground, row)
+    fit = [
+        p for p in ground.pieces(row) if _FEWEST_LINES <= p.sloc <= _MOST_OF_FUNCTION * size.sloc
+    ]
+    cut = max(_cuts(size, fit), key=lambda cut: cut.worth, default=None)
+    return _proposal(ground, row, cut) if cut and cut.worth else None
 
 
 def _size(ground: Ground, row: int) -> _Size:

@@ -9,7 +9,7 @@ from math import sqrt
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action
 from faultrank.wording import counted, joined
 from faultrank_extractor import FIELD, METHOD, name_parts, spellings, symbols_of
@@ -143,26 +143,32 @@ def _words(name: str) -> list[str]:
     return [_PLURAL.sub("", word.lower()) for word in _WORD.findall(name)]
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
-    classes, heat = ground.project.table("class"), ground.heat("class")
+def leads(ground: Ground) -> Iterator[Lead]:
+    classes = ground.project.table("class")
     is_large = (classes["sloc"] >= _LARGE_CLASS) & (classes["nof"] > _FEWEST_FIELDS)
-    for row in ground.best(heat * is_large * np.sqrt(classes["sloc"]), "class"):
-        members, options = _Members(ground, row), []
-        for group in members.groups():
-            rows = sorted(one for method in group.methods for one in members.rows[method])
-            sloc, loose = ground.spans.sloc[rows].sum(), len(group.needs) + len(group.intruders)
-            if (
-                len(group.methods) >= _FEWEST_METHODS
-                and len(group.fields) >= _FEWEST_FIELDS
-                and _FEWEST_LINES <= sloc <= _MOST_OF_CLASS * classes["sloc"][row]
-                and len(group.needs) <= _MOST_NEEDED
-                and len(group.intruders) <= _MOST_INTRUDERS
-                and loose <= _MOST_TIES_OUT * group.ties
-            ):
-                gain = sqrt(sloc / classes["sloc"][row]) * 0.9**loose
-                options.append((float(sqrt(heat[row]) * gain * 3), group, rows))
-        if options:
-            yield _proposal(ground, row, *max(options, key=lambda option: option[0]))
+    hope = 2 * np.sqrt(ground.heat("class"))  # a group sees only a part of the work on its class
+    for row in ground.best(hope * is_large, "class"):
+        yield Lead(
+            "split", classes["path"][row], hope[row], partial(_follow, ground, row, hope[row])
+        )
+
+
+def _follow(ground: Ground, row: int, hope: float) -> Proposal | None:
+    members, options = _Members(ground, row), []
+    most = _MOST_OF_CLASS * ground.project.table("class")["sloc"][row]
+    for group in members.groups():
+        rows = sorted(one for method in group.methods for one in members.rows[method])
+        sloc, loose = ground.spans.sloc[rows].sum(), len(group.needs) + len(group.intruders)
+        if (
+            len(group.methods) >= _FEWEST_METHODS
+            and len(group.fields) >= _FEWEST_FIELDS
+            and _FEWEST_LINES <= sloc <= most
+            and len(group.needs) <= _MOST_NEEDED
+            and len(group.intruders) <= _MOST_INTRUDERS
+            and loose <= _MOST_TIES_OUT * group.ties
+        ):
+            options.append((hope * sqrt(sloc / most) * 0.9**loose, group, rows))
+    return _proposal(ground, row, *max(options, key=lambda one: one[0])) if options else None
 
 
 def _proposal(ground: Ground, row: int, worth: float, group: _Group, rows: list[int]) -> Proposal:

@@ -1,40 +1,45 @@
 """Test a fix that came without one. Where coverage is not known, only names can be told."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Proposal, cited
+from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal, cited
 from faultrank.features.plan.model import Action
 from faultrank.signals.chronicle import Event
+from faultrank.signals.own_history import OwnHistory
 from faultrank.wording import listed
-from faultrank_extractor import YEAR_SECONDS, Conventions, Kind, name_parts
+from faultrank_extractor import YEAR_SECONDS, Conventions, Flags, Kind, name_parts
 
 _MOST_FUNCTIONS_IN_A_FIX = 5  # in a wider one, this function may be a bystander
 _FEWEST_LINES = 2
+_WITHOUT_COVERAGE = 0.6  # tests may run it without naming it
 
 
-def propose(ground: Ground) -> Iterator[Proposal]:
+def leads(ground: Ground) -> Iterator[Lead]:
     if not (ground.knows_past and (own := ground.own("function"))):
         return
     history = own.history
     is_lately = history.times > history.time - YEAR_SECONDS
     is_telling = own.chronicle.is_fix & is_lately & (own.rows_changed <= _MOST_FUNCTIONS_IN_A_FIX)
-    worth = own.total(ground.weights * is_telling) * (ground.functions["cc"] > 2)
-    for row in ground.best(worth * ground.is_outermost, times=3):
-        is_measured = ground.coverage and ground.functions["path"][row] in ground.coverage.files
-        if is_measured or not _is_public(ground, row) or ground.suite.naming(ground.word(row)):
-            continue
-        writers, place = history.writers(ground.spans.file.item(row)), ground.place(row)
-        by_commit: dict[int, list[int]] = {}
-        for line in range(place.line, place.end_line + 1):
-            if line in writers and is_telling[writers[line]]:
-                by_commit.setdefault(writers[line], []).append(line)
-        for at, lines in sorted(by_commit.items(), reverse=True):
-            fix = own.chronicle.event(at)
-            if len(lines) >= _FEWEST_LINES and not _came_with_tests(ground, fix):
-                if proposal := _for_fix(ground, row, fix, lines):
-                    yield proposal
-                break
+    was_fixed = own.total(is_telling) > 0
+    hope = _WITHOUT_COVERAGE * ground.heat("function") * was_fixed * (ground.functions["cc"] > 2)
+    for row in ground.best(hope * ground.is_outermost):
+        path = ground.functions["path"][row]
+        if _is_public(ground, row) and not (ground.coverage and path in ground.coverage.files):
+            yield Lead("test", path, hope[row], partial(_follow, ground, own, is_telling, row))
+
+
+def _follow(ground: Ground, own: OwnHistory, is_telling: Flags, row: int) -> Proposal | None:
+    writers, by_commit = own.history.writers(ground.spans.file.item(row)), defaultdict(list)
+    for line in ground.lines_of(row):
+        if line in writers and is_telling[writers[line]]:
+            by_commit[writers[line]].append(line)
+    for at, lines in sorted(by_commit.items(), reverse=True):
+        fix = own.chronicle.event(at)
+        if len(lines) >= _FEWEST_LINES and not _came_with_tests(ground, fix):
+            return _for_fix(ground, row, fix, lines)
+    return None
 
 
 def _is_public(ground: Ground, row: int) -> bool:
@@ -59,7 +64,7 @@ def _for_fix(ground: Ground, row: int, fix: Event, lines: list[int]) -> Proposal
     if owner is not None:
         around = name_parts(ground.project.members.classes[owner].name)[-1]
     near = [path for path in ground.suite.naming(around) if _letters(around) in _letters(path)]
-    if not near:
+    if not near or ground.suite.naming(word):
         return None
     action = Action(
         "test",
@@ -72,7 +77,7 @@ def _for_fix(ground: Ground, row: int, fix: Event, lines: list[int]) -> Proposal
         ],
         f"a test file names {word}",
     )
-    worth = 0.6 * ground.heat("function")[row]
+    worth = _WITHOUT_COVERAGE * ground.heat("function")[row]
     return Proposal(action, worth, "function", [row], partial(_check_named, row))
 
 
