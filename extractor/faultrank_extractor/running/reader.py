@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
+import msgspec
+
 from faultrank_extractor.git.blobs import Unreadable, blob_id
 from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import LANGUAGES, Language, library_stamp
 from faultrank_extractor.model.facts import FileFacts, Fleeting, decode, encode
+from faultrank_extractor.model.pieces import Piece
 from faultrank_extractor.running.cache import Cache
 from faultrank_extractor.running.pool import Pool, Task
 from faultrank_extractor.sources.snapshots import Snapshot
@@ -58,6 +61,15 @@ class Reader:
                     self.cache.put(reading.kind, key, encoded)
                 job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
+
+    def pieces(self, language: Language, path: str, source: bytes, line: int) -> list[Piece]:
+        """As `Language.pieces`, from the cache if it has them."""
+        key = f"{blob_id(source)} {language.name} {language.dialect(path)} {line}"
+        if packed := self.cache.get("pieces", [key]).get(key):
+            return msgspec.msgpack.decode(packed, type=list[Piece])
+        pieces = language.pieces(path, source, line)
+        self.cache.put("pieces", key, encode(pieces))
+        return pieces
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Find what could be extracted from a function. This is asked of a few, so it is not cached."""
+"""Find what could be extracted from a function. It is asked of a few, so plain loops will do."""
 
 import re
 from collections import Counter

@@ -145,7 +145,7 @@ class Ground:
         (source,) = self.project.sources([path])
         return [
             piece
-            for piece in LANGUAGES[language].pieces(path, source, int(line))
+            for piece in self.workspace.reader.pieces(LANGUAGES[language], path, source, int(line))
             if len(piece.inputs) <= _MOST_INPUTS and len(piece.outputs) <= _MOST_OUTPUTS[language]
         ]
 
