@@ -83,6 +83,7 @@ from .model.arrays import find_among as find_among
 from .model.arrays import inherit as inherit
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
+from .model.facts import Cause as Cause
 from .model.facts import Count as Count
 from .model.facts import FileFacts as FileFacts
 from .model.facts import FunctionFacts as FunctionFacts
@@ -124,6 +125,8 @@ from .running.cache import cache_folder as cache_folder
 from .running.cache import cache_limit as cache_limit
 from .running.cache import code_digest as code_digest
 from .running.cluster import Cluster as Cluster
+from .running.packing import pack as pack
+from .running.packing import unpack as unpack
 from .running.pool import Pool as Pool
 from .running.reader import Reader as Reader
 from .sources.conventions import Conventions as Conventions

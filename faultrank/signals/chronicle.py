@@ -58,6 +58,6 @@ def tell(
     journal: Journal, settings: Settings, tip: str, commits: list[Commit], since: int, now: int
 ) -> Chronicle:
     recent = [commit.id for commit in commits if commit.time >= since]
-    reasons = fix_reasons(journal.repository, [tip], recent, settings, journal.cache)
+    reasons = fix_reasons(journal.repository, [tip], recent, settings, journal.cache, journal.stamp)
     is_fix = np.array([commit.id in reasons for commit in commits], dtype=np.bool_)
     return Chronicle(commits, reasons, is_fix, find_people(journal.repository, commits, since, now))

@@ -126,3 +126,14 @@ def test_a_c_project_is_tested_by_its_functions(repo):
     repo.git("tag", "v1.0")
     repo.commit(edit(repo, "a.c", "return 2", "return 3"), "Fix a crash", day=1)
     assert fixes_of(repo) == {"g": 1}
+
+
+def test_a_kept_test_follows_new_commits_settings_and_options(released, cli):
+    change(released, [1, 2, 3])
+    first = cli("backtest", released)
+    assert cli("backtest", released) == first == cli("backtest", released, "--no-cache")
+    change(released, [4])
+    assert len(fixes_of(released)) == 4
+    assert len(fixes_of(released, exclude=["part04.py"])) == 3
+    released.write({"faultrank.toml": "fix-pattern = 'never'"})
+    assert fixes_of(released) == {}

@@ -52,6 +52,16 @@ def test_what_counts(three, old, new, counts):
     assert subjects(three, "two") == ["Edit"] * counts + ["Fix two", "Add"]
 
 
+def test_a_space_in_a_string_is_code_but_its_quotes_are_not(three):
+    for old, new, message in [
+        ("return 2", "return 'a,b'", "Text"),
+        ("'a,b'", '"a,b"', "Quotes"),
+        ("a,b", "a, b", "Space"),
+    ]:
+        replace(three, "m.py", old, new, message)
+    assert subjects(three, "two") == ["Space", "Text", "Fix two", "Add"]
+
+
 def test_lines_inside_a_long_comment_do_not_count(repo):
     python = 'def f():\n    """One.\n\n    two\n    three\n    four\n    """\n    return 1\n'
     cpp = "int g() {\n  /* One\n   * two\n     three\n   */\n"

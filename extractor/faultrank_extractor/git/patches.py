@@ -59,7 +59,7 @@ def blob_hunks(
         )
         make = ("mktree", "--batch", "--missing")
         trees = repository.run(*make, stdin=f"{old}\n{new}\n".encode(), variables=scratch)
-        options = (*_PATCH, "-w") if ignores_space else _PATCH
+        options = (*_PATCH, "-b") if ignores_space else _PATCH
         patch = repository.run("diff-tree", *options, *trees.decode().split(), variables=scratch)
     pieces = _FILE.split(b"\n" + patch)
     del patch

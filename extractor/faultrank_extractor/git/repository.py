@@ -111,8 +111,8 @@ class Repository(Git):
 
     def rewrites(self) -> str:
         """A digest of all that makes a commit read otherwise than its id says."""
-        grafts = self.git_path("info/grafts")
         digest = hashlib.sha256(self.run("for-each-ref", "refs/replace"))
+        grafts = self.objects_folder.with_name("info") / "grafts"
         digest.update(grafts.read_bytes() if grafts.is_file() else b"")
         return digest.hexdigest()[:8]
 

@@ -22,6 +22,7 @@ _BYTES_PER_BATCH = 1 << 20
 # NULs and the byte-order marks are what tells ASCII in UTF-16 from ASCII.
 _NOT_TEXT = b"\0\xfe\xff"
 _LAYOUT = b" \t\r\f\v\\\0"
+_HIDDEN = bytes.maketrans(b" \\", b"\1\2")
 _SAME_QUOTES = bytes.maketrans(b"'", b'"')
 # Past any comments, an indented line that opens no definition.
 _STATEMENT = re.compile(rb"(?:\s*+#.*+)*+\s*\n[ \t]++(?!@|(?:async |c|cp)?(?:def|class|func)\b)\S")
@@ -153,8 +154,14 @@ def _code_lines(language: Language, fragments: list[bytes]) -> list[list[bytes]]
 
 
 def without_comments(language: Language, batch: Batch) -> bytes:
-    """The batch's text, with NULs where its comments were."""
-    spans = sorted(language.comment_spans(batch))
-    starts, ends = ints(spans).reshape(-1, 2).T
-    is_comment = covered(starts, ends, len(batch.bytes)) & (batch.bytes != ord("\n"))
-    return np.where(is_comment, np.uint8(0), batch.bytes).tobytes()
+    """The batch's text, with NULs for comments. What looks like layout in a string is hidden."""
+    comments, strings = language.comments_and_strings(batch)
+    comments.sort()
+    text = batch.bytes.copy()
+    starts, ends = ints(strings).reshape(-1, 2).T
+    is_short = batch.line_of(starts) == batch.line_of(ends - 1)  # a long one may be indented anew
+    in_strings = np.flatnonzero(covered(starts[is_short], ends[is_short], len(text)))
+    text[in_strings] = np.frombuffer(text[in_strings].tobytes().translate(_HIDDEN), np.uint8)
+    starts, ends = ints(comments).reshape(-1, 2).T
+    text[covered(starts, ends, len(text)) & (text != ord("\n"))] = 0
+    return text.tobytes()

@@ -81,15 +81,15 @@ class Language:
         text: str = self._module("front_end").decode(source)
         return text
 
-    def comment_spans(self, batch: "Batch") -> list[tuple[int, int]]:
+    def comments_and_strings(self, batch: "Batch") -> tuple[list[tuple[int, int]], list[int]]:
         """By our scanner for this kind of comment or, without one, the lines that are comments."""
         opener = self.comment.split()[0]
         if package := {"//": "cpp", "#": "python"}.get(opener):
             scanner = import_module(f"{__package__}.{package}.scanner")
-            spans: list[tuple[int, int]] = scanner.comment_spans(batch)
-            return spans
+            comments, strings = scanner.comments_and_strings(batch)
+            return comments, strings
         whole_lines = re.finditer(rb"\n[ \t]*%s.*" % re.escape(opener.encode()), batch.text)
-        return [line.span() for line in whole_lines]
+        return [line.span() for line in whole_lines], []
 
     @property
     def linker(self) -> "type[Linker]":

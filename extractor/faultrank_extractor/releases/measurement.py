@@ -1,8 +1,6 @@
 """All that is kept of one revision once it is linked, in a form that can travel and be cached."""
 
 import gc
-import zlib
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,6 +13,7 @@ from faultrank_extractor.project.assembly import Extraction, Problem, assemble
 from faultrank_extractor.project.difficulty import Difficulties, difficulties_of, hard_share
 from faultrank_extractor.project.levels import Table
 from faultrank_extractor.project.rows import Project
+from faultrank_extractor.running.packing import pack
 from faultrank_extractor.sources.conventions import Kind
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules, Selection
@@ -43,7 +42,7 @@ def measure(
     # A linked project is full of cycles, and the command lets the collector run only seldom.
     gc.collect()
     extraction = assemble(selection, map(decode, facts), rules, location.root.name)
-    return _pack(summarise(extraction, location, level))
+    return pack(summarise(extraction, location, level))
 
 
 def summarise(extraction: Extraction, location: Location, level: str) -> Measurement:
@@ -78,23 +77,3 @@ def totals(project: Project, location: Location) -> dict[str, float]:
         "max_cc": int(cc.max(initial=0)),
         "complex_functions": int((cc > COMPLEX_ABOVE).sum()),
     }
-
-
-def unpack(packed: bytes) -> Measurement:
-    return _DECODER.decode(zlib.decompress(packed))
-
-
-def _pack(measurement: Measurement) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(measurement, enc_hook=_from_array), level=1)
-
-
-def _from_array(array: NDArray[Any]) -> tuple[str, object]:
-    return array.dtype.str, array.tolist() if array.dtype == object else array.tobytes()
-
-
-def _to_array(_: type, encoded: Any) -> NDArray[Any]:
-    dtype, content = encoded
-    return np.frombuffer(content, dtype) if isinstance(content, bytes) else np.array(content, dtype)
-
-
-_DECODER = msgspec.msgpack.Decoder(Measurement, dec_hook=_to_array)

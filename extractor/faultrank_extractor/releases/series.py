@@ -10,7 +10,8 @@ from faultrank_extractor.git.tags import Release
 from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.languages.catalogue import library_stamp
 from faultrank_extractor.model.facts import Cause
-from faultrank_extractor.releases.measurement import Measurement, measure, unpack
+from faultrank_extractor.releases.measurement import Measurement, measure
+from faultrank_extractor.running.packing import unpack
 from faultrank_extractor.running.reader import Reader
 from faultrank_extractor.sources.location import Location
 from faultrank_extractor.sources.selection import Rules, Selection, select
@@ -50,7 +51,7 @@ class Series:
     def _start(self, release: Release, is_last: bool) -> Callable[[], Measurement]:
         key = f"{release.commit} {self._variant}"
         if cached := self._reader.cache.get(self._kind, [key]):
-            return partial(unpack, cached[key])
+            return partial(unpack, cached[key], Measurement)
         with explaining_missing_trees(self._repository, release.tag):
             snapshot = take_snapshot(self._location, release.commit)
         selection = select(snapshot, self._rules)
@@ -70,7 +71,7 @@ class Series:
 
     def _finish(self, release: Release, key: str, wait: Callable[[], bytes]) -> Measurement:
         packed = wait()
-        measurement = unpack(packed)
+        measurement = unpack(packed, Measurement)
         if any(problem.lacks_object for problem in measurement.problems):
             refuse_partial_clone(self._repository, release.tag)
         elif not any(problem.cause is Cause.STOPPED for problem in measurement.problems):

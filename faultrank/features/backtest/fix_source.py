@@ -1,16 +1,19 @@
 """What every source of fixes offers."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
+import faultrank_predictor as predictor
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_days
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.settings import Settings
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import Release, Repository
+from faultrank_extractor import Release, Repository, code_digest, library_stamp
 
 
 @dataclass
@@ -21,6 +24,7 @@ class FixSource(ABC):
     releases: list[Release]  # all of the project's, oldest first
     notices: list[Notice] = field(default_factory=list)
     lacking: set[str] = field(default_factory=set)  # paths whose blobs git could not give
+    is_repeatable: bool = True  # whether all that was read would be read alike again
 
     @property
     @abstractmethod
@@ -32,6 +36,10 @@ class FixSource(ABC):
 
     def window(self, release: Release) -> Window:
         return window_of_days(release, self.settings.fix_days, self._newest_time)
+
+    def fingerprint(self, window: Window, level: str | None) -> str | None:
+        """Of all that a release's test depends on. None if that cannot be told."""
+        return hashlib.sha256(repr((self._circumstances, window, level)).encode()).hexdigest()
 
     def candidates(self) -> list[Release]:
         """The releases to choose from. A patch on a side branch lags the code that gets fixed."""
@@ -52,6 +60,15 @@ class FixSource(ABC):
         """Where history ends: HEAD, and each release, since patches may lie on other branches."""
         head = self.repository.find_commit("HEAD")
         return [*filter(None, [head]), *(release.commit for release in reversed(self.releases))]
+
+    @cached_property
+    def _circumstances(self) -> object:
+        workspace, mailmap = self.workspace, self.repository.root / ".mailmap"
+        code = code_digest(Path(__file__).parents[2]), code_digest(Path(predictor.__file__).parent)
+        history = self.tips, self.releases, self.repository.rewrites()
+        names = mailmap.read_bytes() if mailmap.is_file() else None
+        choices = workspace.location, workspace.options, self.settings
+        return code, library_stamp(*self.settings.language), history, names, choices
 
     @cached_property
     def _newest_time(self) -> int:

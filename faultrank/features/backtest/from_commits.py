@@ -52,7 +52,9 @@ class CommitFixes(FixSource):
 
     def _distinct_fixes(self, journal: Journal, nodes: Mapping[str, Node]) -> dict[object, str]:
         single = [commit for commit, node in nodes.items() if len(node.parents) <= 1]
-        fixes = fix_reasons(self.repository, self.tips, single, self.settings, journal.cache)
+        fixes = fix_reasons(
+            self.repository, self.tips, single, self.settings, journal.cache, journal.stamp
+        )
         return {
             # A backport gets a new pull request number.
             (

@@ -26,6 +26,9 @@ class ListedFixes(CommitFixes):
             return Window(release, "as listed", is_complete=True)
         return super().window(release)
 
+    def fingerprint(self, window: Window, level: str | None) -> None:
+        """The list is a file, which may change at any time."""
+
     def candidates(self) -> list[Release]:
         named = set(self._releases_named.values())
         return [release for release in self.releases if release in named] or super().candidates()

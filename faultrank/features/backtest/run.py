@@ -18,13 +18,17 @@ from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
     REPAIR,
     UNSHALLOW,
+    Cause,
     InputError,
     ReleaseChoice,
     explaining_missing_trees,
+    pack,
     refuse_partial_clone,
+    unpack,
 )
 
 RELEASES_TESTED = 5
+_CACHE_KIND = "release test"
 _PAST = "its past commits"
 
 
@@ -70,7 +74,7 @@ def _test_releases(source: FixSource, windows: list[Window]) -> list[ReleaseTest
     # Newest first, since that release decides between classes and functions for all.
     for window in reversed(windows):
         gc.collect()  # the last release's projects are cycles, which the command seldom collects
-        if isinstance(outcome := _test_release(source, window, level), ReleaseTest):
+        if isinstance(outcome := _recall_or_test(source, window, level), ReleaseTest):
             tests.insert(0, outcome)
             level = outcome.level
         else:
@@ -85,6 +89,20 @@ def _test_releases(source: FixSource, windows: list[Window]) -> list[ReleaseTest
         source.notices.append(Notice(text))
     source.notices += [Notice(f"Skipped {refusal}.") for refusal in refusals]
     return tests
+
+
+def _recall_or_test(source: FixSource, window: Window, level: str | None) -> ReleaseTest | str:
+    """A test is kept, since the same one is asked for again to export it, or for a report."""
+    cache, key = source.workspace.reader.cache, source.fingerprint(window, level)
+    if key and (packed := cache.get(_CACHE_KIND, [key]).get(key)):
+        test, notes = unpack(packed, tuple[ReleaseTest, list[str]])
+        source.notices += map(Notice, notes)
+        return test
+    told = len(source.notices)
+    outcome = _test_release(source, window, level)
+    if key and isinstance(outcome, ReleaseTest) and source.is_repeatable and not source.lacking:
+        cache.put(_CACHE_KIND, key, pack((outcome, list(map(str, source.notices[told:])))))
+    return outcome
 
 
 def _test_release(source: FixSource, window: Window, level: str | None) -> ReleaseTest | str:
@@ -110,6 +128,8 @@ def _test_release(source: FixSource, window: Window, level: str | None) -> Relea
         notes.append(f"{release.tag} is recent: its fixes are known only to {window.until}.")
     source.notices += map(Notice, notes)
     source.lacking.update(problem.path for problem in past.problems if problem.lacks_object)
+    source.is_repeatable &= all(problem.cause is Cause.CONTENT for problem in past.problems)
+    source.is_repeatable &= not (past.history and past.history.lacking_files)
 
     counts, rows = source.count(past, ranking.level, window), ranking.top(None)
     fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)

@@ -30,14 +30,16 @@ def fix_reasons(
     commits: Sequence[str],
     settings: Settings,
     cache: Cache,
+    stamp: str = "",
 ) -> dict[str, str]:
     """Why each of `commits` that is a fix counts as one, by nothing later than `tips`.
 
     Both are full ids, and `commits` are no merges. Release notes are read at the first tip.
+    `stamp` is a journal's, which changes when commits are replaced.
     """
     # The cache knows only the extractor's code, and the rule is here.
     rule = (code_digest(Path(__file__).parent), settings.fix_pattern, settings.not_fix_pattern)
-    kind = "fixes " + hashlib.sha256(repr(rule).encode()).hexdigest()[:16]
+    kind = f"fixes {stamp} " + hashlib.sha256(repr(rule).encode()).hexdigest()[:16]
     known = _cached(repository, tips, kind, cache)
     unknown = [commit for commit in commits if commit not in known.findings]
     if unknown or known.notes_tip != tips[0]:

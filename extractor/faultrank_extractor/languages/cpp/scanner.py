@@ -56,12 +56,9 @@ class Scan(Spans):
             self.unclosed.append(strings[-2])
 
 
-def comment_spans(batch: Batch) -> list[tuple[int, int]]:
+def comments_and_strings(batch: Batch) -> tuple[list[tuple[int, int]], list[int]]:
     """In fragments of source, which may begin inside a comment whose lines have stars."""
-    skipped, text = Scan(batch).skipped, batch.text
-    spans = [
-        (start, end)
-        for start, end in zip(skipped[::2], skipped[1::2], strict=True)
-        if text[start] == ord("/")
-    ]
-    return spans + [found.span() for found in _STARRED_LINE.finditer(text)]
+    scan, text = Scan(batch), batch.text
+    skipped = zip(scan.skipped[::2], scan.skipped[1::2], strict=True)
+    comments = [(start, end) for start, end in skipped if text[start] == ord("/")]
+    return comments + [found.span() for found in _STARRED_LINE.finditer(text)], scan.strings

@@ -139,16 +139,17 @@ class Scan(Spans):
             at = self._field(at + 1, quote, is_raw, depth + 1)
 
 
-def comment_spans(batch: Batch) -> list[tuple[int, int]]:
-    """In fragments of source: comments, and long strings that stand alone as docstrings do."""
+def comments_and_strings(batch: Batch) -> tuple[list[tuple[int, int]], list[int]]:
+    """In fragments of source. A long string that stands alone, as docstrings do, is a comment."""
     scan, text = Scan(batch), batch.text
     skipped, strings = (
         zip(flat[::2], flat[1::2], strict=True) for flat in (scan.skipped, scan.strings)
     )
-    return [(start, end) for start, end in skipped if text[start] == ord("#")] + [
+    comments = [(start, end) for start, end in skipped if text[start] == ord("#")] + [
         (line_start, end)
         for start, end in strings
         if text.startswith((b'"""', b"'''"), start)
         and text[(line_start := text.rfind(b"\n", 0, start)) : start].strip() in (b"", b"r", b"u")
         and text[end] in b"\r\n"
     ]
+    return comments, scan.strings
