@@ -97,6 +97,16 @@ def test_a_return_on_every_path_is_passed_on():
     assert python("try:\n    go()\nexcept a:\n    raise")
 
 
+def test_no_piece_where_variables_are_shared():
+    assert python("def h():\n    nonlocal a\n    a = 1") is None
+    assert python("b = 1", before="global b") is None
+
+
+def test_unrelated_blocks_are_not_one_piece():
+    assert python("if a:\n    x = go()\nif x:\n    stop(b)", before="x = 0")
+    assert python("if a:\n    go()\nif b:\n    stop(a)") is None
+
+
 def test_a_loops_body_and_what_its_next_round_reads():
     source = """
         def f(items):

@@ -14,9 +14,11 @@ from faultrank_extractor.tokens.structure import Structure
 
 Names = frozenset[str]
 NOTHING: Names = frozenset()
+SHARES = "shares"  # no exit, but as much of a bar: it assigns to variables that are not its own
 
 _EXITS = {"return": "return", "co_return": "return", "break": "break", "continue": "continue"}
-_EXITS |= dict.fromkeys(["yield", "co_yield", "goto", "nonlocal", "va_start"], "other")
+_EXITS |= dict.fromkeys(["yield", "co_yield", "goto", "va_start"], "other")
+_EXITS |= dict.fromkeys(["nonlocal", "global"], SHARES)
 _ENDINGS = {"return", "co_return", "raise", "throw", "break", "continue"}
 _STOPPED_BY = {
     Clause.LOOP: {"break", "continue"},
@@ -39,7 +41,7 @@ class Effect:
     sets: Names = NOTHING  # on every path
     writes: Names = NOTHING  # on any
     declares: Names = NOTHING
-    exits: Names = NOTHING  # "return", "break", "continue", "rethrow" or "other"
+    exits: Names = NOTHING  # "return", "break", "continue", "rethrow", "other" or SHARES
     ending: str = ""  # the keyword by which it always leaves
 
     def then(self, later: "Effect") -> "Effect":
@@ -144,15 +146,14 @@ class Outliner(ABC):
             return self._control(first, limit)
         last = self.end_of(first, limit)
         if self.shape[first] == ord("{") and self.partner[first] == last:
-            block = Suite(Clause.PLAIN, "", Effect(), self._statements(first + 1, last - 1))
+            block = Suite(Clause.PLAIN, "{", Effect(), self._statements(first + 1, last - 1))
             return Statement(first, last, block.effect, [block])
         inner = list(self.inner_functions(first, last))
         suites = [self.function(*function) for function in inner]
         own = self._effect(first, last, [range(head, end + 1) for head, _, end in inner])
-        captured = NOTHING.union(*(suite.effect.reads for suite in suites))
-        return Statement(
-            first, last, Effect(captured).then(own), suites, self.shape[last] == ord(":")
-        )
+        for suite in suites:
+            own = Effect(suite.effect.reads, exits=suite.effect.exits & {SHARES}).then(own)
+        return Statement(first, last, own, suites, self.shape[last] == ord(":"))
 
     def _effect(self, first: int, last: int, skipped: Iterable[range] = ()) -> Effect:
         word, hidden = self.tokens.word, {at for stretch in skipped for at in stretch}
@@ -170,7 +171,7 @@ class Outliner(ABC):
             return "rethrow"
         if word.isupper() and ("RETURN" in word or "GOTO" in word) and self.shape[at] == ord("M"):
             return "other" if self.shape[at + 1] in b"(;" else ""
-        return _EXITS.get(word, "")
+        return "" if self.shape[at] in b"nM" and word != "va_start" else _EXITS.get(word, "")
 
     def _control(self, first: int, limit: int) -> Statement:
         suites: list[Suite] = []

@@ -13,7 +13,15 @@ from faultrank_extractor.model.arrays import ints
 from faultrank_extractor.model.pieces import Piece
 from faultrank_extractor.tokens.cognitive import Increments
 from faultrank_extractor.tokens.flow import Clause
-from faultrank_extractor.tokens.outliner import NOTHING, Effect, Names, Outliner, Statement, Suite
+from faultrank_extractor.tokens.outliner import (
+    NOTHING,
+    SHARES,
+    Effect,
+    Names,
+    Outliner,
+    Statement,
+    Suite,
+)
 
 _MOST_LINES = 160
 _FEWEST_LINES = 5
@@ -48,10 +56,11 @@ class _Thought:
     repeated: Names = NOTHING  # the calls that it is mostly a list of
     reads: Names = NOTHING
 
-    def is_like(self, other: "_Thought") -> bool:
-        fewest = min(len(self.words), len(other.words))
-        is_same_list = not self.repeated.isdisjoint(other.repeated)
-        return is_same_list or len(self.words & other.words) >= _SHARED_WORDS * fewest
+    def is_like(self, other: "_Thought", given: Names) -> bool:
+        """The variables that both are given are in most of a function, so they say nothing."""
+        ours, theirs = self.words - given, other.words - given
+        enough = max(_SHARED_WORDS * min(len(ours), len(theirs)), 2)
+        return len(ours & theirs) >= enough or not self.repeated.isdisjoint(other.repeated)
 
 
 class _Finder:
@@ -90,6 +99,8 @@ class _Finder:
                     yield self._outliner.binds(statement.effect)
 
     def _within(self, suite: Suite, around: _Context) -> Iterator[tuple[tuple[int, int], Piece]]:
+        if suite.kind == Clause.LAMBDA and SHARES in suite.effect.exits:
+            return
         statements, live = suite.statements, [around.live]
         for statement in reversed(statements):
             effect, after = statement.effect, live[-1]
@@ -139,13 +150,21 @@ class _Finder:
         }
 
     def _thought(self, statements: list[Statement]) -> _Thought:
-        first, last = statements[0].first, statements[-1].last
-        shape, word = self._tokens.shape, self._tokens.word
-        names = [token for token in range(first, last + 1) if shape[token] in b"nM"]
-        calls = Counter(word(token) for token in names if shape[token + 1] == ord("("))
-        repeated = frozenset(name for name, count in calls.most_common(2) if count > 2)
+        shape, word, names, calls = (
+            self._tokens.shape,
+            self._tokens.word,
+            set[str](),
+            Counter[str](),
+        )
+        for statement in statements:
+            own = [at for at in range(statement.first, statement.last + 1) if shape[at] in b"nM"]
+            names.update(map(word, own))
+            calls.update({word(at) for at in own if shape[at + 1] == ord("(")})
+        repeated = frozenset(
+            name for name, count in calls.items() if count > max(len(statements) // 2, 2)
+        )
         effect = reduce(Effect.then, (statement.effect for statement in statements))
-        return _Thought(frozenset(map(word, names)) - {"self"}, repeated, effect.reads)
+        return _Thought(frozenset(names) - {"self"}, repeated, effect.reads)
 
     def _is_break(self, statements: list[Statement], at: int) -> bool:
         """Whether a paragraph begins or ends above a statement."""
@@ -175,22 +194,24 @@ class _Finder:
         is_mid_list = not (self._is_joint(statements, start) or statements[start].effect.writes)
         if is_mid_list or self.line[first] == self._last_line[first - 1]:
             return
-        top = self._with_comment(first)
+        top, is_case = self._with_comment(first), start > 0 and statements[start - 1].is_label
+        opens = "case" if is_case else "" if start else suite.keyword
         effect, guards, said, topics, blocks, paragraphs = Effect(), NOTHING, _Thought(), 1, 0, 0
         for at in range(start, len(statements)):
             statement, last = statements[at], statements[at].last
             bottom, is_end = self._last_line[last], at + 1 == len(statements)
-            if statement.is_label or bottom - top >= _MOST_LINES or (topics > 1 and start):
+            if statement.is_label or bottom - top >= _MOST_LINES or (topics > 1 and not opens):
                 return
             if new := thoughts.get(at) or (at == start and self._thought([statement])):
-                topics += not (new.is_like(said) or new.reads & effect.writes)
+                follows = new.is_like(said, around.bound) or new.reads & effect.writes
+                topics += at > start and not follows
                 said = _Thought(said.words | new.words, new.repeated or said.repeated)
             effect = effect.then(statement.effect)
             blocks += bool(statement.suites)
             paragraphs += at == start or self._is_break(statements, at)
             # A variable that is never read, such as a lock, works by lasting to its block's end.
             guards |= statement.effect.declares - live[at + 1]
-            is_whole = is_end and not start and suite.kind != Clause.LAMBDA
+            body_of = opens * (is_end or (is_case and _closes_case(statements[at + 1])))
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
@@ -199,7 +220,7 @@ class _Finder:
                 leaves is not None
                 and (is_end or not guards)
                 and (self._is_joint(statements, at + 1) or statement.effect.writes & outputs)
-                and (topics == 1 or is_whole)
+                and (topics == 1 or body_of)
                 and bottom - top + 1 >= _FEWEST_LINES
                 and self._closures.isdisjoint(inputs | outputs)
                 and self._stands_alone(top, last)
@@ -214,7 +235,7 @@ class _Finder:
                         outputs=sorted(outputs),
                         returns=leaves == "return",
                         continues=leaves == "continue",
-                        body_of=suite.keyword * is_whole,
+                        body_of=body_of,
                         blocks=blocks,
                         paragraphs=paragraphs,
                         is_set_apart=all(
@@ -245,6 +266,10 @@ class _Finder:
                     return False
                 depth += (found[1] == b"if") - (found[1] == b"endif")
         return not depth
+
+
+def _closes_case(statement: Statement) -> bool:
+    return statement.is_label or statement.effect.ending == "break"
 
 
 def _way_out(effect: Effect, at_end: str) -> str | None:

@@ -89,7 +89,7 @@ def _check(old: int, lines: list[int], later: Hindsight) -> Finding:
     now = later.now
     if not (now.coverage and (known := now.coverage.files.get(now.functions["path"][row]))):
         return "unknown", "today's coverage of its file is not known: see --coverage"
-    before, after = _code(later.then, old), _code(now, row)
+    before, after = later.then.code(old), now.code(row)
     matcher = SequenceMatcher(None, list(before.values()), list(after.values()), autojunk=False)
     was, has_become = list(before), list(after)
     left = [
@@ -103,8 +103,3 @@ def _check(old: int, lines: list[int], later: Hindsight) -> Finding:
     ran = len(left) - np.count_nonzero(np.isin(left, known.missed))
     said = f"tests run {ran} of the {counted(len(left), 'line')} left"
     return "done" if ran == len(left) else "open", said
-
-
-def _code(ground: Ground, row: int) -> dict[int, str]:
-    text = ground.text(ground.spans.file.item(row))
-    return {line: text[line].strip() for line in ground.lines_of(row)}

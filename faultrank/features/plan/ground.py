@@ -124,6 +124,13 @@ class Ground:
         owner: int = self.project.members.row.item(self.project.units.function_units[row])
         return owner if owner >= 0 else None
 
+    def lineage(self, class_row: int) -> list[int]:
+        """A class, and all that it inherits from."""
+        rows = [class_row]
+        for row in rows:
+            rows += [b.row for b in self.project.members.classes[row].bases if b.row not in rows]
+        return rows
+
     def _text(self, file: int) -> list[str]:
         """Its lines, numbered from 1."""
         source = self.project.files[file]
@@ -138,6 +145,11 @@ class Ground:
         """A function's lines of code, with those of the functions in it."""
         place = self.place(row)
         return self.code_lines(self.spans.file.item(row), place.line, place.end_line)
+
+    def code(self, row: int) -> dict[int, str]:
+        """The same lines with their text, from the one that names it."""
+        text, named = self.text(self.spans.file.item(row)), self.functions["line"][row]
+        return {line: plain(text[line]) for line in self.lines_of(row) if line >= named}
 
     def _pieces(self, row: int) -> list[Piece]:
         """Those of a function that a call could replace without passing too much."""
@@ -180,6 +192,10 @@ class Ground:
             latest = "the latest " * (len(fixes) > 1) + cited(fixes[0])
             said += f"; {counted(len(fixes), 'fix')} in {YEARS_READ} years, {latest}"
         return [said]
+
+
+def plain(line: str) -> str:
+    return " ".join(line.split())
 
 
 def cited(event: Event) -> str:

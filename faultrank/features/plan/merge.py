@@ -1,5 +1,6 @@
 """Merge copies that are still being changed, above all where a fix reached only one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -27,8 +28,8 @@ def leads(ground: Ground) -> Iterator[Lead]:
     heat = ground.heat("function")
     rows = ground.best(heat * (ground.spans.sloc >= _FEWEST_LINES))
     for row, twins in twins_of(ground.workspace, ground.revision, rows).items():
-        near = [twin for twin in twins if _is_within_reach(ground, row, twin.row)]
-        for twin in near[:_TWINS_TRIED]:
+        near = sorted(twins, key=lambda twin: not _are_neighbours(ground, [row, twin.row]))
+        for twin in [twin for twin in near[:_TWINS_TRIED] if ground.is_open(twin.row)]:
             hope = heat[row] * (_MISSED_FIX if twin.is_whole and ground.fixes(row) else 1)
             follow = partial(_follow, ground, row, twin, len(twins) - 1)
             yield Lead("merge", ground.functions["path"][row], hope, follow)
@@ -37,9 +38,14 @@ def leads(ground: Ground) -> Iterator[Lead]:
 def _follow(ground: Ground, row: int, twin: Twin, further: int) -> Proposal | None:
     rows = [row, twin.row]
     pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
-    if twin.is_whole and pair.is_mergeable:
+    is_near = _are_neighbours(ground, rows)
+    if (
+        twin.is_whole
+        and pair.is_mergeable
+        and (pair.missed or (is_near and _are_kin(ground, rows)))
+    ):
         return pair.proposal(further)
-    if not pair.shares_much:
+    if not (is_near and pair.shares_much):
         return None
     # A shared block begins and ends anywhere: take the most of it that can be lifted out of both.
     ours, theirs = (
@@ -62,14 +68,17 @@ def _outline(piece: Piece) -> tuple[int, ...]:
     return piece.sloc, piece.returns, len(piece.outputs), piece.blocks
 
 
-def _is_within_reach(ground: Ground, row: int, other: int) -> bool:
+def _are_neighbours(ground: Ground, rows: list[int]) -> bool:
     """Copies in different folders are often apart on purpose, and have no place to share."""
-    one, two = ground.functions["path"][[row, other]]
-    return dirname(one) == dirname(two) and ground.is_open(other)
+    return len(set(map(dirname, ground.functions["path"][rows]))) == 1
 
 
-def _plain(line: str) -> str:
-    return " ".join(line.split())
+def _are_kin(ground: Ground, rows: list[int]) -> bool:
+    """Methods need a class that both can inherit the merged one from."""
+    one, other = map(ground.owner, rows)
+    if one is None or other is None:
+        return True
+    return not set(ground.lineage(one)).isdisjoint(ground.lineage(other))
 
 
 class _Pair:
@@ -90,7 +99,8 @@ class _Pair:
         self._ours, self._theirs = map(self._code, self._rows, self._places)
         ours, theirs = list(self._ours.values()), list(self._theirs.values())
         steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-        self._same = sum(stop - start for step, start, stop, _, _ in steps if step == "equal")
+        self._shared = [line for step, a, b, _, _ in steps if step == "equal" for line in ours[a:b]]
+        self._same = len(self._shared)
         numbers = list(self._ours)
         # Each as the first one's line numbers, and the second one's text.
         self._differences = [
@@ -107,21 +117,19 @@ class _Pair:
             and other_results < 2
             and ("await " in "".join(ours)) == ("await " in "".join(theirs))
         )
-        self._missed = self._missed_fix() if self.is_mergeable else None
+        self.missed = self._missed_fix() if self.is_mergeable else None
         ease = 0.85 ** max(len(self._differences) - 1, 0) * sqrt(min(self._same, 60) / 40)
-        self.worth = ground.heat("function")[rows[0]] * ease * (_MISSED_FIX if self._missed else 1)
+        self.worth = ground.heat("function")[rows[0]] * ease * (_MISSED_FIX if self.missed else 1)
 
     def _code(self, row: int, place: Place) -> dict[int, str]:
         """Without the function's head, which merging does not save, and lone brackets."""
-        ground = self._ground
-        text, lines = ground.text(ground.spans.file.item(row)), ground.lines_of(row)
-        lines = [line for line in lines if line >= ground.functions["line"][row]]
-        depths = accumulate(text[line].count("(") - text[line].count(")") for line in lines)
+        code = self._ground.code(row)
+        depths = accumulate(text.count("(") - text.count(")") for text in code.values())
         head = len(list(takewhile(bool, depths))) + 1
         return {
-            line: _plain(text[line])
-            for line in lines[head:]
-            if place.line <= line <= place.end_line and text[line].strip("{}[]();, \t")
+            line: text
+            for line, text in list(code.items())[head:]
+            if place.line <= line <= place.end_line and text.strip("{}[]();, ")
         }
 
     def _missed_fix(self) -> tuple[Event, list[int]] | None:
@@ -140,7 +148,7 @@ class _Pair:
             for lines, instead in self._differences:
                 # Unless the copy has what the fix replaced, the two differed there before.
                 if written.intersection(lines) and set(instead) <= set(
-                    map(_plain, ground.text_before(fix, row))
+                    map(plain, ground.text_before(fix, row))
                 ):
                     return fix, sorted(written.intersection(lines))
         return None
@@ -156,26 +164,25 @@ class _Pair:
         ]
         if self._piece:
             evidence.append(f"the new function {describe_call(self._piece)}")
-        if self._missed:
-            fix, lines = self._missed
+        if self.missed:
+            fix, lines = self.missed
             evidence.append(
                 f"the fix {cited(fix)} reached only the first, at line {lines[0]}: "
                 "see whether the second needs it"
             )
         if both := self._changed_together():
             evidence.append(f"{counted(both, 'commit')} had to change both")
-        limit = int(ground.spans.sloc[self._rows].sum()) - self._same // 2
         two = f"the two functions called {ours}" if ours == theirs else f"{ours} and {theirs}"
         action = Action(
             "merge",
             *(place.name, place.path, place.line, place.end_line),
             f"Extract the block that {two} share" if self._piece else f"Merge {two}",
             [*evidence, *ground.past(self._rows[0])],
-            f"the two are no longer copies, and have at most {limit} lines of code together",
+            "at most one of the two still has most of the lines that they share",
             self._places,
         )
         return Proposal(
-            action, self.worth, "function", self._rows, partial(_check, self._rows, limit)
+            action, self.worth, "function", self._rows, partial(_check, self._rows, self._shared)
         )
 
     def _changed_together(self) -> int:
@@ -185,15 +192,10 @@ class _Pair:
         return len(ours & theirs)
 
 
-def _check(old: list[int], limit: int, later: Hindsight) -> Finding:
-    now, rows = later.now, [row for one in old if (row := later.row(one)) is not None]
+def _check(old: list[int], shared: list[str], later: Hindsight) -> Finding:
+    rows = [row for one in old if (row := later.row(one)) is not None]
     if len(rows) < 2:
         return ("done", "one of the two is left") if rows else ("gone", "neither is left")
-    twins = twins_of(now.workspace, now.revision, rows[:1])[rows[0]]
-    sloc = int(now.spans.sloc[rows].sum())
-    if any(twin.row == rows[1] for twin in twins):
-        return "open", f"they are still copies, of {sloc} lines of code together"
-    said = (
-        f"they are no longer copies, {'and' if sloc <= limit else 'but'} have {sloc} lines of code"
-    )
-    return "done" if sloc <= limit else "open", said
+    kept = [(Counter(shared) & Counter(later.now.code(row).values())).total() for row in rows]
+    said = f"they have {kept[0]} and {kept[1]} of the {len(shared)} lines"
+    return "open" if 2 * min(kept) > len(shared) else "done", said

@@ -122,7 +122,7 @@ def _proposal(ground: Ground, row: int, cut: _Cut) -> Proposal:
         if len(tied) < len(pieces):
             calls.append(f"{'no other' if tied else 'none'} shares a local variable with the rest")
     else:
-        what = _lines(first) + f", the body of its `{first.body_of}`," * bool(first.body_of)
+        what = _lines(first) + f", the body of its `{first.body_of}`," * first.body_of[:1].isalpha()
         calls = [f"the new function {describe_call(first)}"]
     goal = f"a cognitive complexity of at most {limit}"
     if cut.metric == "sloc":

@@ -19,6 +19,7 @@ _FEWEST_METHODS, _FEWEST_FIELDS, _FEWEST_LINES = 4, 2, 50
 _MOST_OF_CLASS = 0.4
 _MOST_NEEDED, _MOST_INTRUDERS = 2, 1
 _MOST_TIES_OUT = 0.35  # for each tie within
+_AT_REST = 0.4  # what is left of the worth if only the rest of the class is being changed
 _SETTING_UP = {"__init__", "__new__", "__post_init__", "__del__", "__getstate__", "__setstate__"}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PLURAL = re.compile(r"(?<=..[^sui])s$")
@@ -52,11 +53,8 @@ class _Members:
         def declared(rows: list[int], role: int) -> set[str]:
             return names({symbol for one in rows for symbol in project.declared(one, role)})
 
-        bases = list(linked.bases)
-        for base in bases:
-            bases += [further for further in base.bases if further not in bases]
         heirs = [other.row for other in project.members.classes if linked in other.bases]
-        inherited = declared([base.row for base in bases], FIELD | METHOD)
+        inherited = declared(ground.lineage(row)[1:], FIELD | METHOD)
         methods = declared([row], METHOD)
         self.fields = declared([row], FIELD) - methods - inherited
         is_python = project.files[min(files)].language == "python"  # where `self.` marks a member
@@ -167,7 +165,8 @@ def _follow(ground: Ground, row: int, hope: float) -> Proposal | None:
             and len(group.intruders) <= _MOST_INTRUDERS
             and loose <= _MOST_TIES_OUT * group.ties
         ):
-            options.append((hope * sqrt(sloc / most) * 0.9**loose, group, rows))
+            gain = sqrt(sloc / most) * (1 if ground.heat("function")[rows].any() else _AT_REST)
+            options.append((hope * gain * 0.9**loose, group, rows))
     return _proposal(ground, row, *max(options, key=lambda one: one[0])) if options else None
 
 
