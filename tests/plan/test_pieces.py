@@ -48,6 +48,7 @@ def cpp(inside, before="go();", after="go();"):
         ("for x, y in a:\n    g(x)", "pass", "g(y)", "a", "y"),
         ("def h(a):\n    return a + b\ng(h)", "pass", "pass", "b", ""),
         ("g(x := 1)", "pass", "g(x)", "", "x"),
+        ("if x := g():\n    pass", "x = 0", "g(x)", "", "x"),
         ("g(os)", "import os", "pass", "os", ""),
     ],
 )

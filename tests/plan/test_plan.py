@@ -152,7 +152,7 @@ def test_merge_tells_of_a_fix_that_reached_one_copy(repo):
 
 
 def parser(version):
-    lines = f"    if text == {version}:\n        return {version}\n    return text or None\n"
+    lines = f"    if text == {version}:\n        return {version}\n    return text or {version}\n"
     return {"parser.py": f"def parse(text):\n    text = clean(text)\n{lines}"}
 
 
@@ -160,7 +160,7 @@ def test_without_coverage_only_names_are_told(repo):
     repo.commit({"tests/test_parser.py": "import parser\n"})
     live(repo, parser)
     action = only(repo)
-    assert (action.kind, action.line, action.end_line) == ("test", 3, 4)
+    assert (action.kind, action.line, action.end_line) == ("test", 3, 5)
     assert "no test file names parse; parser is named in tests/test_parser.py" in action.evidence
     assert status(repo) == "open"
     repo.write({"tests/test_parser.py": "import parser\nassert parser.parse(2) == 2\n"})

@@ -205,7 +205,10 @@ def _joined(suites: list[Suite]) -> Effect:
         opening.kind == Clause.IF and suites[-1].keyword == "else"
     )
     if not takes_one:
-        return Effect(reads, NOTHING, writes, NOTHING, exits)
+        is_sure = opening.kind != Clause.LOOP  # as of `if found := search():`
+        return Effect(
+            reads, opening.head.from_outside().sets if is_sure else NOTHING, writes, NOTHING, exits
+        )
     if staying := [path.sets for path in paths if not path.ending]:
         return Effect(reads, frozenset.intersection(*staying), writes, NOTHING, exits)
     return Effect(reads, NOTHING, writes, NOTHING, exits, min(path.ending for path in paths))

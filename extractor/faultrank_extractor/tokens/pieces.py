@@ -196,6 +196,7 @@ class _Finder:
             return
         top, is_case = self._with_comment(first), start > 0 and statements[start - 1].is_label
         opens = "case" if is_case else "" if start else suite.keyword
+        above = thoughts[max(at for at in thoughts if at < start)] if start else None
         effect, guards, said, topics, blocks, paragraphs = Effect(), NOTHING, _Thought(), 1, 0, 0
         for at in range(start, len(statements)):
             statement, last = statements[at], statements[at].last
@@ -203,7 +204,9 @@ class _Finder:
             if statement.is_label or bottom - top >= _MOST_LINES or (topics > 1 and not opens):
                 return
             if new := thoughts.get(at) or (at == start and self._thought([statement])):
-                follows = new.is_like(said, around.bound) or new.reads & effect.writes
+                follows = (
+                    new.is_like(said, around.bound) or new.reads & effect.writes - effect.reads
+                )
                 topics += at > start and not follows
                 said = _Thought(said.words | new.words, new.repeated or said.repeated)
             effect = effect.then(statement.effect)
@@ -212,6 +215,9 @@ class _Finder:
             # A variable that is never read, such as a lock, works by lasting to its block's end.
             guards |= statement.effect.declares - live[at + 1]
             body_of = opens * (is_end or (is_case and _closes_case(statements[at + 1])))
+            is_in_list = any(
+                said.is_like(one, around.bound) for one in (above, thoughts.get(at + 1)) if one
+            )
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
@@ -220,7 +226,7 @@ class _Finder:
                 leaves is not None
                 and (is_end or not guards)
                 and (self._is_joint(statements, at + 1) or statement.effect.writes & outputs)
-                and (topics == 1 or body_of)
+                and (body_of or (topics == 1 and (blocks < 2 or not is_in_list)))
                 and bottom - top + 1 >= _FEWEST_LINES
                 and self._closures.isdisjoint(inputs | outputs)
                 and self._stands_alone(top, last)

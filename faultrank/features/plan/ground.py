@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate, takewhile
 from typing import Any
 
 import numpy as np
@@ -147,9 +148,12 @@ class Ground:
         return self.code_lines(self.spans.file.item(row), place.line, place.end_line)
 
     def code(self, row: int) -> dict[int, str]:
-        """The same lines with their text, from the one that names it."""
+        """The text of those of them that follow its head."""
         text, named = self.text(self.spans.file.item(row)), self.functions["line"][row]
-        return {line: plain(text[line]) for line in self.lines_of(row) if line >= named}
+        lines = [line for line in self.lines_of(row) if line >= named]
+        depths = accumulate(text[line].count("(") - text[line].count(")") for line in lines)
+        head = len(list(takewhile(bool, depths))) + 1
+        return {line: plain(text[line]) for line in lines[head:]}
 
     def _pieces(self, row: int) -> list[Piece]:
         """Those of a function that a call could replace without passing too much."""

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import accumulate, takewhile
 from math import sqrt
 from os.path import dirname
 
-from faultrank.features.plan.ground import Finding, Ground, Hindsight, Lead, Proposal, cited
+from faultrank.features.plan.ground import Finding, Ground, Hindsight, Lead, Proposal, cited, plain
 from faultrank.features.plan.model import Action, Place
 from faultrank.features.plan.simplify import describe_call
 from faultrank.signals.chronicle import Event
@@ -122,13 +121,10 @@ class _Pair:
         self.worth = ground.heat("function")[rows[0]] * ease * (_MISSED_FIX if self.missed else 1)
 
     def _code(self, row: int, place: Place) -> dict[int, str]:
-        """Without the function's head, which merging does not save, and lone brackets."""
-        code = self._ground.code(row)
-        depths = accumulate(text.count("(") - text.count(")") for text in code.values())
-        head = len(list(takewhile(bool, depths))) + 1
+        """Without lone brackets."""
         return {
             line: text
-            for line, text in list(code.items())[head:]
+            for line, text in self._ground.code(row).items()
             if place.line <= line <= place.end_line and text.strip("{}[]();, ")
         }
 

@@ -12,7 +12,7 @@ from faultrank.wording import listed
 from faultrank_extractor import YEAR_SECONDS, Conventions, Flags, Kind, name_parts
 
 _MOST_FUNCTIONS_IN_A_FIX = 5  # in a wider one, this function may be a bystander
-_FEWEST_LINES = 2
+_FEWEST_LINES = 3
 _WITHOUT_COVERAGE = 0.6  # tests may run it without naming it
 
 
@@ -32,7 +32,7 @@ def leads(ground: Ground) -> Iterator[Lead]:
 
 def _follow(ground: Ground, own: OwnHistory, is_telling: Flags, row: int) -> Proposal | None:
     writers, by_commit = own.history.writers(ground.spans.file.item(row)), defaultdict(list)
-    for line in ground.lines_of(row):
+    for line in ground.code(row):
         if line in writers and is_telling[writers[line]]:
             by_commit[writers[line]].append(line)
     for at, lines in sorted(by_commit.items(), reverse=True):
