@@ -45,6 +45,7 @@ from .git.tags import ReleaseChoice as ReleaseChoice
 from .git.tags import find_releases as find_releases
 from .git.trees import Entry as Entry
 from .git.trees import files_at as files_at
+from .git.trees import working_files as working_files
 from .git.versions import parse_tag as parse_tag
 from .history.attribution import Changes as Changes
 from .history.future import trace_back as trace_back
@@ -133,6 +134,7 @@ from .sources.conventions import Conventions as Conventions
 from .sources.conventions import Kind as Kind
 from .sources.location import Location as Location
 from .sources.location import Paths as Paths
+from .sources.location import admit as admit
 from .sources.location import locate as locate
 from .sources.recognition import is_source_name as is_source_name
 from .sources.recognition import languages_of as languages_of

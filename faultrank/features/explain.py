@@ -135,8 +135,8 @@ class Explained:
 def explain(workspace: Workspace, name: str) -> Explained:
     revision = workspace.now(exact=True)
     level, row = find_definition(revision, name)
-    ranking = with_coverage(rank_project(revision, level), revision)
-    explanation = Explainer(revision, ranking).explain(row)
+    explainer = revision.once(explainer_of, level)
+    ranking, explanation = explainer.ranking, explainer.explain(row)
     notices = revision.notices + ranking.notices
     if ranking.coverage and ranking.coverage.files and explanation.coverage is None:
         why = "no report that fits has its lines"
@@ -144,11 +144,15 @@ def explain(workspace: Workspace, name: str) -> Explained:
     return Explained(explanation, notices)
 
 
+def explainer_of(revision: Revision, level: str) -> "Explainer":
+    return Explainer(revision, with_coverage(rank_project(revision, level), revision))
+
+
 class Explainer:
     """Does the work on the whole project once, so that explaining every row is cheap."""
 
     def __init__(self, revision: Revision, ranking: Ranking) -> None:
-        self._revision, self._ranking = revision, ranking
+        self._revision, self.ranking = revision, ranking
         self._table = table = ranking.table
         self._votes = ranking.votes
         metrics = complete(columns(ranking.level), table)
@@ -167,7 +171,7 @@ class Explainer:
                         self._thresholds[name][predictor] = threshold
 
     def explain(self, row: int) -> Explanation:
-        ranking, project, activity = self._ranking, self._ranking.project, self._ranking.activity
+        ranking, project, activity = self.ranking, self.ranking.project, self.ranking.activity
         is_class, own = ranking.level == "class", ranking.own
         covered = nan if ranking.covered is None else round(float(ranking.covered[row]), 4)
         return Explanation(
@@ -206,7 +210,7 @@ class Explainer:
 
     def _gaps(self, coverage: Coverage, row: int) -> list[Gap]:
         by_function = defaultdict(list)
-        for stretch in coverage.missed(self._ranking.level, row):
+        for stretch in coverage.missed(self.ranking.level, row):
             by_function[stretch.function, stretch.path].append(stretch)
         gaps, (executable, _) = [], coverage.counts("function")
         for (at, path), stretches in by_function.items():
@@ -217,8 +221,8 @@ class Explainer:
         return sorted(gaps, key=lambda gap: -gap.missed)
 
     def _parts(self, row: int) -> list[Part]:
-        table, project, own = self._functions, self._ranking.project, self._own_of_functions
-        owners = project.row_of_unit(self._ranking.level)[project.units.function_units]
+        table, project, own = self._functions, self.ranking.project, self._own_of_functions
+        owners = project.row_of_unit(self.ranking.level)[project.units.function_units]
         parts = []
         for at in np.flatnonzero(owners == row).tolist():
             events, cognitive = own.events(at) if own else [], table["cognitive"][at]
@@ -239,7 +243,7 @@ class Explainer:
 
     @cached_property
     def _functions(self) -> Table:
-        return self._ranking.project.table("function")
+        return self.ranking.project.table("function")
 
     def _standing(self, name: str, row: int) -> Standing:
         return Standing(
@@ -255,17 +259,17 @@ class Explainer:
         table = self._functions
         methods = [
             Method(*_place(table, at), int(table["cc"][at]), int(table["sloc"][at]))
-            for at in self._ranking.project.methods(row)
+            for at in self.ranking.project.methods(row)
         ]
         return sorted(methods, key=lambda method: (-method.cc, -method.sloc))
 
     def _neighbours(self, rows: list[int]) -> list[Neighbour]:
-        neighbours = [Neighbour(*_place(self._table, r), int(self._ranking.rank[r])) for r in rows]
+        neighbours = [Neighbour(*_place(self._table, r), int(self.ranking.rank[r])) for r in rows]
         return sorted(neighbours, key=lambda neighbour: neighbour.rank)
 
     def _method_groups(self, row: int) -> list[list[str]]:
         names = self._functions["name"]
-        return [[names[at] for at in group] for group in self._ranking.project.method_groups(row)]
+        return [[names[at] for at in group] for group in self.ranking.project.method_groups(row)]
 
 
 def _place(table: Table, row: int) -> tuple[str, str, int]:

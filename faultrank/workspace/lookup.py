@@ -1,5 +1,6 @@
 """Finding the class, function or file that a user means."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
@@ -56,7 +57,8 @@ def find_row(tables: Tables, query: str, levels: Sequence[str]) -> tuple[str, in
     for level in levels:
         if len(rows := _reexported(tables(level), query)) == 1:
             return level, rows[0]
-    close = list(dict.fromkeys(_close_names(tables, query, levels)))
+    is_place = query.rpartition(":")[2].isdecimal()
+    close = [] if is_place else list(dict.fromkeys(_close_names(tables, query, levels)))
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
     if not close and len(levels) == 1:
         hint = ": see --level"
@@ -86,12 +88,15 @@ def _matches(table: Table, query: str, ignores_case: bool) -> list[int]:
     if exact := [row for row, name in enumerate(names) if name == query]:
         return exact
     endings = ("::" + query, "." + query, "/" + query)
+    # Every spelling ends in the name or the line, and to spell all rows would take long.
+    word = re.split(r"\W", query)[-1]
+    number = int(word) if word.isdecimal() and len(word) < 10 else None
+    rows = enumerate(zip(names, table["path"], table["line"].tolist(), strict=True))
     return [
         row
-        for row, (name, path, line) in enumerate(
-            zip(names, map(fold, table["path"]), table["line"].tolist(), strict=True)
-        )
-        if any(("/" + spelling).endswith(endings) for spelling in _spellings(name, path, line))
+        for row, (name, path, line) in rows
+        if (word in name or line == number)
+        and any(f"/{one}".endswith(endings) for one in _spellings(name, fold(path), line))
     ]
 
 

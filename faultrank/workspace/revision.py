@@ -6,6 +6,7 @@ from functools import cached_property
 
 import faultrank_extractor as extractor
 from faultrank.wording import counted, listed
+from faultrank.workspace.memo import Memo
 from faultrank.workspace.notices import Notice, describe_left_out, summary, unread
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import (
@@ -30,7 +31,7 @@ _REMEDIES = {
 
 
 @dataclass(frozen=True)
-class Revision(Extraction):
+class Revision(Extraction, Memo):
     snapshot: Snapshot
     settings: Settings
     label: str  # what messages call it

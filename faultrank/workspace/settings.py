@@ -15,6 +15,7 @@ from faultrank_extractor import (
     InputError,
     Location,
     Rules,
+    admit,
     have_classes,
     languages_named,
 )
@@ -97,13 +98,19 @@ def load_settings(
     if "notes" in given:
         given.setdefault("fixes", "notes")
     settings = Settings(**(saved | given))
+    if location.bound:  # libclang would read whatever the sources include
+        settings = msgspec.structs.replace(settings, compile_commands=None)
+        for name in filter(None, (settings.train, *settings.coverage)):
+            admit(name, location.bound)
     if "language" in saved | given:
         return settings
     return msgspec.structs.replace(settings, language=usual_languages(settings.rules))
 
 
-def has_settings(folder: Path) -> bool:
-    files = (folder / name for name in _FILES)
+def has_settings(location: Location, folder: str) -> bool:
+    files = [location.root / folder / name for name in _FILES]
+    for file in files:
+        admit(file, location.bound)
     return any(file.is_file() and _read_table(file, None) is not None for file in files)
 
 
@@ -115,6 +122,7 @@ def _saved_settings(location: Location, revision: str | None) -> dict[str, Any]:
     for folder in location.folders():
         for name in _FILES:
             file = location.root / folder / name
+            admit(file, location.bound)
             stored = location.in_git().stored_file(commit, str(folder / name)) if commit else None
             exists = stored is not None if commit else file.is_file()
             if exists and (table := _read_table(file, stored)) is not None:

@@ -64,7 +64,8 @@ class Workspace:
 
     `options` are settings by name, and override the project's. With a `revision`, that is the
     present, and has the settings. `in_history` allows paths that are gone or ignored today.
-    With None for `paths`, it shows the whole repository that we are in.
+    With None for `paths`, it shows the whole repository that we are in. With a `bound`, it
+    reads no file outside that folder, even of the same repository.
     """
 
     def __init__(
@@ -75,9 +76,11 @@ class Workspace:
         *,
         in_history: bool = False,
         shows_progress: bool = True,
+        bound: Path | None = None,
     ) -> None:
         self.revision, self.options = revision, options or {}
-        self.location = extractor.locate(paths or ".", in_history=in_history or bool(revision))
+        in_history = in_history or bool(revision)
+        self.location = extractor.locate(paths or ".", in_history=in_history, bound=bound)
         if paths is None:
             self.location = replace(self.location, scopes=())
         self._usual_languages: tuple[str, ...] = ()
@@ -95,6 +98,16 @@ class Workspace:
 
     def close(self) -> None:
         self._resources.close()
+
+    def rest(self) -> None:
+        """Save what the cache has gathered, and stop the workers until there is more to do."""
+        if "reader" in vars(self):
+            self.reader.cache.flush()
+            self.reader.pool.stop()
+
+    def at_path(self, path: Path) -> "Workspace":
+        """Another, with the settings that are nearest to that path."""
+        return Workspace(path, self.options, bound=self.location.bound)
 
     @property
     def repository(self) -> Repository:

@@ -23,7 +23,8 @@ class Diff:
 
 
 def diff_between(repository: Repository, base: str, target: str) -> Diff:
-    return _read_raw(repository.run("diff-tree", *_RAW, base, target, "--"), base)[0]
+    command = ("diff-tree", *_RAW, base, target, *repository.pathspec)
+    return _read_raw(repository.run(*command), base)[0]
 
 
 def staged_diff(repository: Repository, base: str) -> Diff:
@@ -32,8 +33,8 @@ def staged_diff(repository: Repository, base: str) -> Diff:
     index = os.environ.get("GIT_INDEX_FILE")
     is_ours = index and Path.cwd().resolve().is_relative_to(repository.root)
     variables = {"GIT_INDEX_FILE": index} if index and is_ours else {}
-    command = ("diff-index", "--cached", "--ita-invisible-in-index", *_RAW, base, "--")
-    return _read_raw(repository.run(*command, variables=variables), base)[0]
+    command = ("diff-index", "--cached", "--ita-invisible-in-index", *_RAW, base)
+    return _read_raw(repository.run(*command, *repository.pathspec, variables=variables), base)[0]
 
 
 def diffs_of_commits(repository: Repository, commits: Sequence[str]) -> dict[str, Diff]:
@@ -44,8 +45,8 @@ def diffs_of_commits(repository: Repository, commits: Sequence[str]) -> dict[str
         "rev-list", "--no-walk", "--parents", "--stdin", stdin=as_lines(commits)
     )
     pairs = as_lines(" ".join(line.split()[:2]) for line in family.decode().splitlines())
-    diffs = _read_raw(repository.run("diff-tree", "--stdin", *_RAW, stdin=pairs), "")[1:]
-    return {diff.commit: diff for diff in diffs}
+    output = repository.run("diff-tree", "--stdin", *_RAW, *repository.pathspec, stdin=pairs)
+    return {diff.commit: diff for diff in _read_raw(output, "")[1:]}
 
 
 def _read_raw(output: bytes, base: str) -> list[Diff]:

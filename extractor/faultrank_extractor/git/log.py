@@ -70,10 +70,14 @@ def read_commits(repository: Repository, commits: list[str], merges: bool) -> li
     query = (*away, "diff-tree", "--stdin", "--always", "--root", "-r", "--raw", *_PLAIN, _RECORD)
     options = ("-c", "--combined-all-paths", "-M", "-l1000") if merges else ("--no-renames",)
     try:
-        output = repository.run(*query, *options, stdin=as_lines(commits))
+        output = repository.run(*query, *options, *repository.pathspec, stdin=as_lines(commits))
     except GitError:  # to find a rename with edits takes blobs, which a partial clone lacks
         output = repository.run(
-            *query, *options, "-M100%" * merges or "-r", stdin=as_lines(commits)
+            *query,
+            *options,
+            "-M100%" * merges or "-r",
+            *repository.pathspec,
+            stdin=as_lines(commits),
         )
     fields = iter(decode_text(output).split("\0")[:-1])
     records = []

@@ -8,7 +8,14 @@ from functools import cached_property
 from pathlib import Path
 
 from faultrank_extractor.errors import InputError
-from faultrank_extractor.git.process import Git, GitError, as_lines, decode_path, decode_text
+from faultrank_extractor.git.process import (
+    Git,
+    GitError,
+    as_lines,
+    decode_path,
+    decode_text,
+    encode_path,
+)
 
 UNSHALLOW = "run `git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
 
@@ -20,6 +27,12 @@ class Repository(Git):
     git_folder: Path
     is_bare: bool
     is_shallow: bool
+    # If set, its trees, diffs and commits have only the files in this folder; "" is the root.
+    within: str | None = None
+
+    @property
+    def pathspec(self) -> tuple[str, ...]:
+        return ("--", f":(literal){self.within}") if self.within else ("--",)
 
     def refusal(self, cause: str) -> InputError:
         """For a revision that cannot be found, which a shallow clone may merely lack."""
@@ -114,6 +127,7 @@ class Repository(Git):
         digest = hashlib.sha256(self.run("for-each-ref", "refs/replace"))
         grafts = self.objects_folder.with_name("info") / "grafts"
         digest.update(grafts.read_bytes() if grafts.is_file() else b"")
+        digest.update(encode_path(self.within or ""))
         return digest.hexdigest()[:8]
 
     def mailmapped(self, people: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -1,6 +1,8 @@
 """Which files a commit or the working tree has, and their attributes."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from os.path import islink
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -26,10 +28,15 @@ def files_at(
     repository: Repository, commit: str, folders: Sequence[str] = ()
 ) -> tuple[list[Entry], dict[str, str]]:
     """The regular files, and the mode of each other path: all, or those directly in `folders`."""
+    if folders and repository.within:
+        folders = [folder for folder in folders if folder.startswith(f"{repository.within}/")]
+        folders.append(f":(literal){repository.within}/")
     depth = () if folders else ("-r",)
     files, modes = [], {}
     for line in split_fields(
-        repository.run("ls-tree", *depth, "-z", "--full-tree", commit, *folders)
+        repository.run(
+            "ls-tree", *depth, "-z", "--full-tree", commit, *folders or repository.pathspec
+        )
     ):
         head, _, path = line.partition("\t")
         if is_regular_file(head):
@@ -44,7 +51,7 @@ def working_files(repository: Repository) -> tuple[dict[str, str], dict[str, str
 
     Files that a sparse checkout leaves out map to their blobs.
     """
-    wanted = ("--stage", "--others", "--exclude-standard")
+    wanted = ("--stage", "--others", "--exclude-standard", *repository.pathspec)
     files, modes = {}, {}
     for line in split_fields(repository.run("ls-files", "-z", "-t", *wanted)):
         if line[0] != "?":
@@ -57,13 +64,24 @@ def working_files(repository: Repository) -> tuple[dict[str, str], dict[str, str
             modes[line[2:-1]] = SUBMODULE
         else:
             files[line[2:]] = ""
-    return files, modes
+    return files if repository.within is None else _not_behind_links(repository, files), modes
+
+
+def _not_behind_links(repository: Repository, files: dict[str, str]) -> dict[str, str]:
+    """The index still lists a folder's files after a link to anywhere has taken its place."""
+
+    @cache
+    def is_linked(folder: str) -> bool:
+        above = folder.rpartition("/")[0]
+        return bool(folder) and (is_linked(above) or islink(f"{repository.root}/{folder}"))
+
+    return {path: blob for path, blob in files.items() if not is_linked(path.rpartition("/")[0])}
 
 
 def tracked_paths(repository: Repository, commit: str | None) -> list[str]:
     """Those of the commit, or else of the index. Quicker than a list with modes and blobs."""
     query = ("ls-tree", "-rz", "--name-only", commit) if commit else ("ls-files", "-z")
-    return split_fields(repository.run(*query))
+    return split_fields(repository.run(*query, *repository.pathspec))
 
 
 def attributes(

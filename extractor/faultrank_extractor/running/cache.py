@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -31,6 +32,7 @@ CREATE TABLE IF NOT EXISTS entries (
 _DEFAULT_LIMIT_MB = 2000
 _BYTES_PER_WRITE = 4 << 20
 _KEYS_PER_QUERY = 500
+_MOST_HELD = 16
 _SECONDS_TO_WAIT_FOR_LOCK = 10
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
 
@@ -80,17 +82,22 @@ class Cache:
         self._new: list[tuple[str, str, int, int, bytes]] = []
         self._new_bytes = 0
         self._used: list[tuple[int, int]] = []
+        self._held: deque[tuple[str, str, bytes]] = deque(maxlen=_MOST_HELD)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.flush()
+
+    def flush(self) -> None:
+        """Write all that is new, and let go of the file until the next use."""
         self._write()
         self._disconnect()
 
     def get(self, kind: str, keys: Sequence[str]) -> dict[str, bytes]:
         """The values of those keys that have one."""
-        found: dict[str, bytes] = {}
+        found = {key: value for its, key, value in self._held if its == kind and key in keys}
         if self._folder is None:
             return found
         kind = f"{kind} {code_digest()}"
@@ -115,6 +122,10 @@ class Cache:
         self._new_bytes += len(value)
         if self._new_bytes >= _BYTES_PER_WRITE:
             self._write()
+
+    def hold(self, kind: str, key: str, value: bytes) -> None:
+        """Keep it for a short while, in memory: there is a new one for each keystroke."""
+        self._held.append((kind, key, value))
 
     def _write(self) -> None:
         new, used = self._new, self._used

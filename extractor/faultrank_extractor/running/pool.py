@@ -37,8 +37,13 @@ class Pool:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        """End its own workers. A later job starts others."""
         if self._executor is not None and self._owns_executor:
             self._executor.shutdown(cancel_futures=True)
+            self._executor = None
 
     def run(
         self, function: Callable[..., Result], tasks: Iterable[Task[Label]]

@@ -58,7 +58,8 @@ class Reader:
         for keys, results in self.pool.run(reading.read, job.batches()):
             for key, encoded in zip(keys, results, strict=True):
                 if not isinstance(encoded, Fleeting):
-                    self.cache.put(reading.kind, key, encoded)
+                    keep = self.cache.hold if job.is_unsaved(key) else self.cache.put
+                    keep(reading.kind, key, encoded)
                 job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
 
@@ -112,6 +113,10 @@ class _Job(Generic[Facts]):
                 yield batch.keys, (*kind, batch.sources)
         for kind, batch in batches.items():
             yield batch.keys, (*kind, batch.sources)
+
+    def is_unsaved(self, key: str) -> bool:
+        edits = self._snapshot.edits
+        return all(not entry.blob_id and entry.path in edits for entry in self._waiting[key])
 
     def finish(self, key: str, facts: Facts) -> None:
         for entry in self._waiting.pop(key):

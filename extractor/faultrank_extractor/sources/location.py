@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from faultrank_extractor.errors import InputError
@@ -16,6 +16,7 @@ class Location:
     root: Path  # paths in rows are relative to it
     scopes: tuple[str, ...] = ()  # the folders and files that were asked for; none for all
     repository: Repository | None = None  # None for a plain folder
+    bound: Path | None = None  # if set, no file outside this folder is read
 
     def __str__(self) -> str:
         return ", ".join(str(self.root / scope) for scope in self.scopes or [""])
@@ -26,9 +27,9 @@ class Location:
         return os.path.commonpath(self.scopes).replace(os.sep, "/") if self.scopes else ""
 
     def folders(self) -> list[PurePosixPath]:
-        """That path and each folder above it, up to the root."""
-        deepest = PurePosixPath(self.folder)
-        return [deepest, *deepest.parents]
+        """That path and each folder above it, up to the root or the bound."""
+        deepest, top = PurePosixPath(self.folder), self.bound or self.root
+        return [one for one in (deepest, *deepest.parents) if (self.root / one).is_relative_to(top)]
 
     def scope_of(self, path: str) -> str | None:
         return next(
@@ -48,9 +49,17 @@ class Location:
         return self.repository
 
 
-def locate(paths: Paths, *, in_history: bool = False) -> Location:
+def admit(path: Path | str, bound: Path | None) -> None:
+    """Refuse a path that leads out of the bound, whether by its name or by a link."""
+    if bound and not Path(os.path.realpath(os.path.expanduser(path))).is_relative_to(bound):
+        raise InputError(f"{path} leads outside {bound}, and nothing else may be read")
+
+
+def locate(paths: Paths, *, in_history: bool = False, bound: Path | None = None) -> Location:
     """Find the paths' project. `in_history` allows a path that is gone or ignored today."""
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths) or ["."]
+    for path in paths:
+        admit(path, bound)
     repositories: dict[Path, Repository | None] = {}
     places = [_place(path, in_history, repositories) for path in paths]
     targets, (repository, *others) = [target for target, _ in places], {of for _, of in places}
@@ -60,7 +69,10 @@ def locate(paths: Paths, *, in_history: bool = False) -> Location:
     root = repository.root if repository else common if common.is_dir() else common.parent
     # The longest first, so that a path's scope is the nearest one.
     scopes = sorted({"/".join(t.relative_to(root).parts) for t in targets}, reverse=True)
-    return Location(root, () if scopes == [""] else tuple(scopes), repository)
+    if repository and bound:
+        within = "" if root.is_relative_to(bound) else bound.relative_to(root).as_posix()
+        repository = replace(repository, within=within)
+    return Location(root, () if scopes == [""] else tuple(scopes), repository, bound)
 
 
 def _place(

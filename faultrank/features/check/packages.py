@@ -19,13 +19,13 @@ def by_package(
     def package_of(folder: str) -> str:
         if len(folder) <= len(location.folder):
             return ""
-        return folder if has_settings(location.root / folder) else package_of(_parent(folder))
+        return folder if has_settings(location, folder) else package_of(_parent(folder))
 
     groups: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         groups[package_of(_parent(entry.path))].append(entry)
     return [
-        (Workspace(location.root / folder, workspace.options) if folder else workspace, its)
+        (workspace.at_path(location.root / folder) if folder else workspace, its)
         for folder, its in sorted(groups.items())
     ]
 

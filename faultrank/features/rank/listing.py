@@ -23,24 +23,28 @@ class Listing:
         return self.ranking.columns(self.rows)
 
 
-def rank(workspace: Workspace, top: int | None = None, budget: int | None = None) -> Listing:
+def rank(
+    workspace: Workspace,
+    top: int | None = None,
+    budget: int | None = None,
+    level: str | None = None,
+) -> Listing:
     """The riskiest rows or, with a `budget` of lines, those most worth reading within it."""
     if budget is not None and budget < 1:
         raise InputError(f"budget must be at least 1, not {budget}")
     revision = workspace.now(exact=True)
-    ranking = rank_project(revision)
-    if (
-        not ranking.shown.any()
-        and not workspace.settings.chosen_level
-        and revision.shown("function").any()
-    ):
-        why = Notice(f"{workspace.location} has no classes, so its functions are listed.")
+    ranking = revision.once(_ranking, level or workspace.settings.chosen_level)
+    rows = rows_to_review(ranking, budget) if budget else ranking.top(None)
+    notices = revision.notices + ranking.notices
+    return Listing(ranking, rows[: top or None], budget, notices, revision)
+
+
+def _ranking(revision: Revision, level: str | None) -> Ranking:
+    ranking, location = rank_project(revision, level), revision.snapshot.location
+    if not ranking.shown.any() and not level and revision.shown("function").any():
+        why = Notice(f"{location} has no classes, so its functions are listed.")
         ranking = rank_however_few(revision, "function")
         ranking.notices.append(why)
     if not ranking.shown.any():
-        raise InputError(f"{workspace.location} has no {plural(ranking.level)}: see --level")
-    ranking = with_coverage(ranking, revision)
-    rows = rows_to_review(ranking, budget) if budget else ranking.top(None)
-    return Listing(
-        ranking, rows[: top or None], budget, revision.notices + ranking.notices, revision
-    )
+        raise InputError(f"{location} has no {plural(ranking.level)}: see --level")
+    return with_coverage(ranking, revision)
