@@ -32,6 +32,8 @@ COMMANDS = {
     "predict": "Rank the rows of any metric table.",
     "evaluate": "Compare predictors on labelled tables.",
     "separability": "See how far a table's defective and clean rows lie apart.",
+    "lsp": "Show risk and the check's findings in an editor.",
+    "mcp": "Answer a coding agent's questions about a folder.",
     "cache": "Show or clear the cache.",
 }
 

@@ -1,0 +1,1 @@
+"""Long-lived interfaces, on standard input and output."""
