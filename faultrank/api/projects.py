@@ -173,7 +173,9 @@ def review(
     **options: Any,
 ) -> Review:
     """What to read first in this branch and its uncommitted work, and what it may lack."""
-    with Workspace(path, only(options, "history", *FIX_RULE), in_history=True) as workspace:
+    with Workspace(
+        path, only(options, "history", "coverage", *FIX_RULE), in_history=True
+    ) as workspace:
         result = reviewing.review(workspace, from_ref, to_ref)
     result.notices.extend(workspace.outages)
     warn_of(result.notices)

@@ -27,6 +27,7 @@ from faultrank.workspace.workspace import Workspace
 @click.option(
     "--comment", is_flag=True, help="In GitHub Actions or GitLab CI, post it on the pull request."
 )
+@shared.coverage_option
 @shared.history_option
 @output_options(("text", "markdown", "json", *CI_FORMATS))
 @shared.reading_options

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ class Versions(NamedTuple):
 @dataclass(frozen=True)
 class Change:
     base: Revision
+    snapshot: Snapshot  # with the change
     paths: list[str]  # of every file that differs, source or not
     come_or_gone: set[str]  # of those
     delta: Delta  # of the product files among them, unless they only moved
@@ -53,10 +54,18 @@ class Change:
         return _paired(self.delta.old.files, self.delta.new.files)
 
     @cached_property
-    def after(self) -> Project:
+    def after(self) -> Revision:
         """The whole project with the change. To link it would take as long as the base did."""
-        kept = [file for file in self.base.project.files if file.path not in self.product]
-        return self._project([*kept, *self.delta.new.files])
+        changed = set(self.paths)
+        kept = [file for file in self.base.project.files if file.path not in changed]
+        project = self._project([*kept, *self.delta.new.files])
+        return replace(self.base, project=project, snapshot=self.snapshot, journal=None)
+
+    @property
+    def in_other_languages(self) -> list[str]:
+        languages = (None, *self.base.settings.language)
+        translations = self.base.omitted.get(Kind.TRANSLATION, ())
+        return [p for p in self.paths if language_of(p) not in languages and p not in translations]
 
     def new_name(self, row: int) -> str:
         """The full name of a function of the delta's new project."""
@@ -76,7 +85,7 @@ class Change:
         return self._project(files)
 
     def _project(self, files: list[SourceFile]) -> Project:
-        return Project(files, self.base.snapshot.location.root.name, self.delta.new.snapshot)
+        return Project(files, self.base.snapshot.location.root.name, self.snapshot)
 
 
 def same_function(project: Project, row: int, other: Project) -> int:
@@ -133,6 +142,7 @@ def read_change(base: Revision, diff: Diff, reader: Reader) -> Change:
     problems = list({problem.path: problem for problem in problems}.values())
     return Change(
         base,
+        after,
         sorted(earlier | later),
         earlier ^ later,
         delta,

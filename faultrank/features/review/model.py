@@ -74,6 +74,14 @@ class Copy(Place):
 
 
 @dataclass(frozen=True)
+class NotRun(Place):
+    """Changed lines of one function that no test runs. Outside functions, the name is empty."""
+
+    lines: int
+    stretches: list[tuple[int, int]]  # the first and last line of each
+
+
+@dataclass(frozen=True)
 class Reviewer:
     name: str
     commits: int  # to the changed functions
@@ -95,10 +103,12 @@ class Review:
     deleted: list[Place] = field(default_factory=list)  # functions, where they were
     other_code: list[OtherCode] = field(default_factory=list)
     undone_fixes: list[UndoneFix] = field(default_factory=list)
+    not_run: list[NotRun] | None = None  # None where no coverage is known
     copies: list[Copy] = field(default_factory=list)
     companions: list[Companion] = field(default_factory=list)  # the likeliest first
     reviewers: list[Reviewer] = field(default_factory=list)
     findings: list[Breach] = field(default_factory=list)  # of `check`
     unread: list[str] = field(default_factory=list)  # changed source files, not read in full
+    in_other_languages: int = 0  # changed source files that are not read
     remote: Remote | None = None
     notices: list[Notice] = field(default_factory=list)

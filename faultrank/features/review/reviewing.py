@@ -7,13 +7,16 @@ from faultrank.features.report.remote import find_remote
 from faultrank.features.review import definitions as functions
 from faultrank.features.review.extent import Extent, find_extent
 from faultrank.features.review.model import Review, Size
+from faultrank.features.review.not_run import not_run
 from faultrank.features.review.past import Past
 from faultrank.features.review.standing import Standing
 from faultrank.features.review.twins import copies
 from faultrank.signals.companions import Companions
+from faultrank.signals.coverage import Coverage, load_coverage
+from faultrank.wording import listed
 from faultrank.workspace.change import Change, read_change
-from faultrank.workspace.notices import unread
-from faultrank.workspace.workspace import Workspace
+from faultrank.workspace.notices import Notice, unread
+from faultrank.workspace.workspace import WORKING_TREE, Workspace
 from faultrank_extractor import CodeEdit, WorkingTree, diff_between, row_path
 
 _MOST_HARMLESS_LINES = 10
@@ -41,9 +44,14 @@ def review(workspace: Workspace, from_ref: str | None = None, to_ref: str | None
     problems = [problem for problem in change.problems if shows(problem.path)]
     result.unread = [problem.path for problem in problems]
     result.notices += unread(problems)
+    result.in_other_languages = sum(map(shows, change.in_other_languages))
     if edits := [e for e in change.edits if any(shows(x.path) for x in e.added + e.removed)]:
         _describe(workspace, extent, change, edits, result)
         result.notices += base.remarks
+        if reports := workspace.settings.coverage:
+            coverage = load_coverage(reports, replace(change.after, label=to_ref or WORKING_TREE))
+            result.notices += coverage.notices + _unknown(edits, coverage)
+            result.not_run = not_run(change, edits, coverage) if coverage.files else None
     if any((one.cognitive or 1) > (one.cognitive_before or 0) for one in result.definitions):
         on_disk = extent.is_on_disk
         verdict = (
@@ -74,10 +82,20 @@ def _describe(
         result.reviewers = past.reviewers(extent.authors(workspace))
 
 
+def _unknown(edits: list[CodeEdit], coverage: Coverage) -> list[Notice]:
+    """Or silence about a file would be taken to mean that its tests run it."""
+    paths = sorted({line.path for edit in edits for line in edit.added} - coverage.files.keys())
+    return [Notice(f"No coverage is known for {listed(paths, 3)}.")] * bool(
+        paths and coverage.files
+    )
+
+
 def _is_harmless(result: Review) -> bool:
     """No code changed, or a few lines in functions that give no cause for a second look."""
     warned = [one for one in result.companions if one.warn]
-    if warned or result.findings or result.undone_fixes or result.copies or result.unread:
+    if any(
+        (warned, result.findings, result.undone_fixes, result.copies, result.not_run, result.unread)
+    ):
         return False
     return (
         result.size.added + result.size.removed <= _MOST_HARMLESS_LINES

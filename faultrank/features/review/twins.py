@@ -1,7 +1,6 @@
 """Copies that a change adds, and those that it leaves behind."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from faultrank.features.review.definitions import place_after, place_before
 from faultrank.features.review.model import Copy, Place
@@ -64,14 +63,14 @@ def _shares_edited_code(code: Code, base: Project, row: int, edit: CodeEdit, twi
 def _added(workspace: Workspace, change: Change, edits: Sequence[CodeEdit]) -> Iterator[Copy]:
     new = change.delta.new
     rows = {
-        same_function(new, edit.new_row, change.after): edit.new_row
+        same_function(new, edit.new_row, change.after.project): edit.new_row
         for edit in edits
         if edit.old_row == OUTSIDE != edit.new_row and len(edit.added) >= _FEWEST_LINES_IN_A_COPY
     }
     if not rows:
         return
     named: set[int] = set()
-    for row, twins in twins_of(workspace, replace(change.base, project=change.after), rows).items():
+    for row, twins in twins_of(workspace, change.after, rows).items():
         if row not in named and (wholes := [twin.row for twin in twins if twin.is_whole]):
             named.update(wholes)
             places = [_place_in_after(change, other) for other in wholes]
@@ -79,9 +78,9 @@ def _added(workspace: Workspace, change: Change, edits: Sequence[CodeEdit]) -> I
 
 
 def _place_in_after(change: Change, row: int) -> Place:
-    if change.after.function_file(row).path in change.product:
-        return place_after(change, same_function(change.after, row, change.delta.new))
-    return place_before(change, same_function(change.after, row, change.base.project))
+    if change.after.project.function_file(row).path in change.product:
+        return place_after(change, same_function(change.after.project, row, change.delta.new))
+    return place_before(change, same_function(change.after.project, row, change.base.project))
 
 
 def _where_now(change: Change, row: int) -> Place:

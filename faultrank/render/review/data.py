@@ -28,7 +28,13 @@ _COMPANION = Rule(
     "History or the code suggests that another file has to change too.",
     "See whether that file needs a change.",
 )
-RULES = [*check.RULES.values(), _UNDONE_FIX, _COPY, _COMPANION]
+_NOT_RUN = Rule(
+    "untested-change",
+    "No test runs these changed lines",
+    "By the coverage report, no test runs some lines that this change writes.",
+    "Add a test that reaches them.",
+)
+RULES = [*check.RULES.values(), _UNDONE_FIX, _NOT_RUN, _COPY, _COMPANION]
 
 
 def review_record(review: Review) -> dict[str, Any]:
@@ -48,6 +54,9 @@ def review_findings(review: Review) -> Iterator[Finding]:
         yield Finding(
             _UNDONE_FIX, "note", fix.path, fix.line, f"{text}: {fix.subject}", (fix.commit,)
         )
+    for missed in review.not_run or ():
+        text = f"Changed, and run by no test: {words.not_run(missed)}."
+        yield Finding(_NOT_RUN, "note", missed.path, missed.line, text, (missed.path, missed.name))
     for copy in review.copies:
         yield Finding(
             _COPY, "note", copy.path, copy.line, words.about_copy(copy), (copy.path, copy.name)

@@ -45,12 +45,16 @@ def _sections(review: Review) -> dict[str, list[str]]:
             f"{code(clip(fix.subject, _LONGEST_SUBJECT))}"
             for fix in review.undone_fixes
         ],
+        words.NOT_RUN: [
+            f"{_place(review, n.path, n.line)}: {prose(words.not_run(n))}"
+            for n in review.not_run or ()
+        ],
         words.COPIES: [
             f"{_place(review, c.path, c.line)}: {prose(words.about_copy(c))}" for c in review.copies
         ],
         **{
             title: [f"{_place(review, one.path)}: {prose(one.reason)}" for one in companions]
-            for title, companions in words.companion_groups(review).items()
+            for title, companions in words.companion_groups(review.companions).items()
         },
         words.REVIEWERS: [f"{code(one.name)}: {words.knowledge(one)}" for one in review.reviewers],
     }

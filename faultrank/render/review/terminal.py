@@ -41,12 +41,15 @@ def _sections(review: Review) -> dict[str, list[list[str]]]:
             ]
             for fix in review.undone_fixes
         ],
+        words.NOT_RUN: [
+            _wrapped(f"{n.path}:{n.line}  {words.not_run(n)}") for n in review.not_run or ()
+        ],
         words.COPIES: [
             _wrapped(f"{c.path}:{c.line}  {words.about_copy(c)}") for c in review.copies
         ],
         **{
             title: [_wrapped(f"{one.path}  {one.reason}") for one in companions]
-            for title, companions in words.companion_groups(review).items()
+            for title, companions in words.companion_groups(review.companions).items()
         },
         words.REVIEWERS: [[f"  {line}"] for line in people],
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from faultrank.features.review.model import Copy, Definition, Review, Reviewer, UndoneFix
+from faultrank.features.review.model import Copy, Definition, NotRun, Review, Reviewer, UndoneFix
 from faultrank.signals.companions import Companion
 from faultrank.wording import counted, listed
 
@@ -12,10 +12,11 @@ COLUMNS = ("Rank", "Fixes", "Lines", "Cognitive")
 READ_FIRST = "Read in this order"
 FINDINGS = "Too complex for faultrank check"
 UNDONE = "Removes or rewrites lines that a fix wrote"
+NOT_RUN = "Changed lines that no test runs"
 COPIES = "Copies"
 REVIEWERS = "Who else knows this code"
 
-_LEAST_LIKELIHOOD_SHOWN = 0.1
+_LEAST_LIKELIHOOD_SHOWN = 0.05
 _SHARE_OF_RISKY_CLASSES = 0.1
 
 
@@ -27,16 +28,19 @@ def headline(review: Review) -> str:
         files = counted(review.changed_files, "changed file")
         if review.unread:
             return f"{start} {files}, of which {len(review.unread):,} could not be read in full."
+        if review.in_other_languages:
+            return f"{start} {files}, with no edit to the code that is read. {_passed_over(review)}"
         return f"{start} no product code is edited in {files}."
-    lines = f"{_lines(size.added, size.removed)} lines of code"
+    lines = _lines(size.added, size.removed)
+    lines += " line of code" if size.added + size.removed == 1 else " lines of code"
     if review.is_harmless:
         names = [short_name(one.name) for one in (*review.definitions, *review.deleted)]
         places = " and ".join(names + [one.path for one in review.other_code])
-        return f"{start} {lines} in {places}; nothing stands out."
+        return f"{start} {lines} in {places}; nothing stands out. {_passed_over(review)}".rstrip()
     text = f"{start} {lines} in {counted(size.files, 'file')}"
     if size.percentile is None or not size.added:
         return f"{text}."
-    return f"{text}, more added than in {size.percentile}% of commits."
+    return f"{text}, more added than in {size.percentile}% of code commits."
 
 
 def against(review: Review) -> str:
@@ -76,13 +80,20 @@ def asides(review: Review) -> Iterator[str]:
         yield f"Outside functions: {listed(places, 3)}."
     if review.unread and review.size.files:
         yield f"Not read in full: {listed(review.unread, 3)}."
+    if review.in_other_languages and review.size.files:
+        yield _passed_over(review)
 
 
-def companion_groups(review: Review) -> dict[str, list[Companion]]:
+def _passed_over(review: Review) -> str:
+    files = counted(review.in_other_languages, "other-language file")
+    return f"Passed over {files}: see --language." if review.in_other_languages else ""
+
+
+def companion_groups(companions: list[Companion]) -> dict[str, list[Companion]]:
     """Every warning, and of the rest those among the first three that are worth a look."""
-    first = review.companions[:MOST_OF_A_KIND]
+    first = companions[:MOST_OF_A_KIND]
     return {
-        "May be missing from this change": [one for one in review.companions if one.warn],
+        "May be missing from this change": [one for one in companions if one.warn],
         "Related, and not changed": [
             one for one in first if not one.warn and one.likelihood >= _LEAST_LIKELIHOOD_SHOWN
         ],
@@ -93,6 +104,12 @@ def lines_lost(fix: UndoneFix) -> str:
     if fix.lines < fix.of_lines:
         return f"{fix.lines:,} of {fix.of_lines:,} lines"
     return "the one line" if fix.lines == 1 else f"all {fix.lines:,} lines"
+
+
+def not_run(one: NotRun) -> str:
+    where = f" in {short_name(one.name)}" * bool(one.name)
+    stretches = [f"{first}-{last}" if last > first else str(first) for first, last in one.stretches]
+    return f"{counted(one.lines, 'line')}{where}" + f": {listed(stretches, 6)}" * (one.lines > 1)
 
 
 def about_copy(copy: Copy) -> str:

@@ -134,8 +134,9 @@ def _worth(clue: Clue) -> float:
 
 def _reason(clues: list[Clue]) -> str:
     """What the code says of it and what history says, the weightier first."""
+    is_other_half = any(clue.sign in (Sign.HEADER, Sign.SOURCE) for clue in clues)
     told = sorted(
-        (clue for clue in clues if clue.text),
+        (clue for clue in clues if clue.text and not (is_other_half and clue.sign is Sign.NAMES)),
         key=lambda clue: (not clue.is_enough, clue.sign in _VAGUE, -_worth(clue)),
     )
     of_history = Sign.TOGETHER, Sign.WITH_NEW_FILES

@@ -1,5 +1,6 @@
 """Clues from names: the files and tests that mention or call what a change edits."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
@@ -22,6 +23,7 @@ from faultrank_extractor import (
 
 _MOST_HOLDERS = 30  # of a word that still tells something
 _MOST_SHARING = 15
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[^_]_+[^_]")
 _Holders = Mapping[int, set[str]]  # the files that have each symbol
 
 
@@ -51,13 +53,16 @@ class Mentions:
         for path, edit in edits.items():
             for name in sorted(edit.edited | edit.dropped):
                 users = holders[symbol[name.called_as]]
-                # A name that several files define is this one only beside its class or its file.
+                # A name that others define too, as any library may `close` or `update`, is this one
+                # only beside its class or its file.
                 is_sole = not any(islice(self._definers(name.called_as, users), 1, None))
-                if not is_sole and name.owner:
-                    users = users & holders[symbol[name.owner]]
-                elif not is_sole:
-                    users = {user for user in users if self._imports(user, path)}
+                if not (is_sole and _COMPOUND.search(name.called_as)):
+                    if name.owner:
+                        users = users & holders[symbol[name.owner]]
+                    else:
+                        users = {user for user in users if self._imports(user, path)}
                 is_removed = is_sole and name in edit.dropped and name.own not in present
+                is_removed &= symbol[name.called_as] not in edit.new.words  # as an alias, say
                 yield from self._uses(
                     name,
                     edit,
