@@ -1,5 +1,6 @@
 """Which files a commit or the working tree has, and their attributes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from os.path import islink
@@ -7,8 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from faultrank_extractor.git.process import encode_path, split_fields
+from faultrank_extractor.git.process import decode_path, encode_path, split_fields
 from faultrank_extractor.git.repository import Repository
+
+_INDEXED = re.compile(
+    r"\d+ (\w+) 0\t([^\0]+)\0  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
+    r".*ino: (\d+)\n.*\n  size: (\d+).*"
+)
 
 
 class Entry(NamedTuple):
@@ -76,6 +82,21 @@ def _not_behind_links(repository: Repository, files: dict[str, str]) -> dict[str
         return bool(folder) and (is_linked(above) or islink(f"{repository.root}/{folder}"))
 
     return {path: blob for path, blob in files.items() if not is_linked(path.rpartition("/")[0])}
+
+
+def index_stamps(repository: Repository) -> dict[str, tuple[tuple[int, ...], str]]:
+    """For each file, its times, size and inode when git last read it, and the blob that it was.
+
+    As in git, a file written no earlier than the index is left out: it may have changed again.
+    """
+    index = repository.git_folder / "index"
+    written = index.stat().st_mtime_ns if index.is_file() else 0
+    listing = decode_path(repository.run("ls-files", "-z", "--stage", "--debug"))
+    return {
+        path: ((modified, int(c) * 10**9 + int(c_ns), int(size), int(inode)), blob)
+        for blob, path, c, c_ns, m, m_ns, inode, size in _INDEXED.findall(listing)
+        if (modified := int(m) * 10**9 + int(m_ns)) < written
+    }
 
 
 def tracked_paths(repository: Repository, commit: str | None) -> list[str]:

@@ -3,11 +3,12 @@
 import os
 import stat
 from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from faultrank_extractor.git.blobs import Content, blob_id, read_file
 from faultrank_extractor.git.diffs import Diff
 from faultrank_extractor.git.repository import Repository
-from faultrank_extractor.git.trees import Entry, working_files
+from faultrank_extractor.git.trees import Entry, index_stamps, working_files
 from faultrank_extractor.sources.snapshots import Snapshot
 
 _Ids = tuple[str, ...]  # those that git may give a file's content
@@ -18,7 +19,12 @@ class WorkingTree:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._seen: dict[str, tuple[tuple[int, ...], _Ids]] = {}
+
+    @cached_property
+    def _seen(self) -> dict[str, tuple[tuple[int, ...], _Ids]]:
+        """At first what the index knows, which is also right for files kept in Git LFS."""
+        known = index_stamps(self._repository).items()
+        return {path: (stamp, (blob,)) for path, (stamp, blob) in known}
 
     def diff(
         self,

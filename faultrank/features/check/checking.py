@@ -111,6 +111,10 @@ class Gate:
         change = self._on_disk(self._repository.commit(base), edits or {})
         return self._judge(change, f"no source file has changed since {base}", only)
 
+    def on_disk_since(self, commit: str) -> Diff:
+        """Every file that differs, source or not."""
+        return self._working_tree.diff(self._snapshot(commit))
+
     def branch(self, from_ref: str, to_ref: str = "HEAD") -> Verdict:
         change = proposal.branch(self._repository, from_ref, to_ref)
         return self._judge(change, f"{to_ref} changes nothing since its merge base with {from_ref}")

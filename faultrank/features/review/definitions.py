@@ -8,7 +8,7 @@ import numpy as np
 from faultrank.features.review.model import Definition, OtherCode, Place
 from faultrank.features.review.standing import Standing
 from faultrank.workspace.change import Change, same_function
-from faultrank_extractor import OUTSIDE, CodeEdit, Count, Project, have_classes
+from faultrank_extractor import OUTSIDE, CodeEdit, Count, Project, have_classes, name_parts
 
 
 def definitions(change: Change, edits: Sequence[CodeEdit], standing: Standing) -> list[Definition]:
@@ -69,22 +69,35 @@ def _definition(change: Change, edit: CodeEdit, standing: Standing) -> Definitio
     old, new, is_new = change.delta.old, change.delta.new, edit.old_row == OUTSIDE
     place = place_after(change, edit.new_row)
     row = None if is_new else same_function(old, edit.old_row, change.base.project)
-    owner = standing.class_of(place.name, place.path) if row is None else standing.owner(row)
+    base, fixes = change.base.project, standing.past_fixes
+    owner = _class_of_new(base, place) if row is None else _class_of(base, row)
     path, line = first_change(edit)
     return Definition(
         **vars(place),
-        rank=None if row is None else standing.rank(row),
-        past_fixes=standing.past_fixes(row),
+        rank=None if row is None else standing.ranks[row],
+        past_fixes=None if fixes is None else 0 if row is None else fixes[row],
         added=len(edit.added),
         removed=len(edit.removed),
         cognitive_before=None if is_new else _cognitive(old, edit.old_row),
         cognitive=_cognitive(new, edit.new_row),
         is_new=is_new,
-        flagged=row is not None and standing.is_flagged(row),
+        flagged=row is not None and standing.flagged[row],
         changed_line=line if line and path == place.path else place.line,
-        class_name=owner[0] if owner else None,
-        class_rank=owner[1] if owner else None,
+        class_name=base.members.classes[owner].name if owner >= 0 else None,
+        class_rank=standing.class_ranks[owner] if owner >= 0 else None,
     )
+
+
+def _class_of(project: Project, row: int) -> int:
+    """Its row, or -1."""
+    return int(project.members.row[project.units.function_units[row]])
+
+
+def _class_of_new(project: Project, function: Place) -> int:
+    members, scope = project.members, name_parts(function.name)[:-1]
+    is_there = project.units.file[members.part_units] == project.file_numbers.get(function.path, -1)
+    rows: list[int] = members.part_rows[is_there].tolist()
+    return next((row for row in rows if name_parts(members.classes[row].name) == scope), -1)
 
 
 def _cognitive(project: Project, row: int) -> int | None:

@@ -9,7 +9,7 @@ from faultrank.features.review.extent import Extent, find_extent
 from faultrank.features.review.model import Review, Size
 from faultrank.features.review.not_run import not_run
 from faultrank.features.review.past import Past
-from faultrank.features.review.standing import Standing
+from faultrank.features.review.standing import standing_of
 from faultrank.features.review.twins import copies
 from faultrank.signals.companions import Companions
 from faultrank.signals.coverage import Coverage, load_coverage
@@ -17,7 +17,7 @@ from faultrank.wording import listed
 from faultrank.workspace.change import Change, read_change
 from faultrank.workspace.notices import Notice, unread
 from faultrank.workspace.workspace import WORKING_TREE, Workspace
-from faultrank_extractor import CodeEdit, WorkingTree, diff_between, row_path
+from faultrank_extractor import CodeEdit, diff_between, row_path
 
 _MOST_HARMLESS_LINES = 10
 _MOST_HARMLESS_FUNCTIONS = 2
@@ -32,7 +32,7 @@ def review(workspace: Workspace, from_ref: str | None = None, to_ref: str | None
     result = Review(extent.against, extent.base, None if extent.is_on_disk else extent.tip)
     result.notices += extent.notices
     if extent.is_on_disk:
-        diff = WorkingTree(repository).diff(workspace.snapshot(extent.base))
+        diff = gate.on_disk_since(extent.base)
     else:
         diff = diff_between(repository, extent.base, extent.tip)
     result.changed_files = sum(map(shows, {row_path(p) for p, _ in diff.removed + diff.added}))
@@ -71,7 +71,7 @@ def _describe(
     files = {functions.first_change(edit)[0] for edit in edits}
     result.size = Size(added, removed, None, len(files))
     result.functions, result.classes = len(project.units.functions), len(project.members.classes)
-    result.definitions = functions.definitions(change, edits, Standing(change.base))
+    result.definitions = functions.definitions(change, edits, standing_of(workspace, change.base))
     result.deleted = functions.deleted(change, edits)
     result.other_code = functions.other_code(edits)
     result.copies = copies(workspace, change, edits)

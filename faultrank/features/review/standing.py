@@ -1,51 +1,51 @@
-"""How a revision's functions and classes rank."""
+"""How a commit's functions and classes rank. A branch keeps its base for days, so it is cached."""
 
-from functools import cached_property
+import hashlib
+from pathlib import Path
 
-from faultrank.features.rank.ranking import Ranking, rank_however_few
+import msgspec
+
+import faultrank_predictor
+from faultrank.features.rank.ranking import rank_however_few
 from faultrank.workspace.revision import Revision
-from faultrank_extractor import name_parts
+from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import Record, code_digest
+
+_KIND = "standing"
 
 
-class Standing:
-    """Rows are those of the revision's functions."""
+class Standing(Record):
+    """By function row, but for the last."""
 
-    def __init__(self, revision: Revision) -> None:
-        self._revision, self._project = revision, revision.project
+    ranks: list[int]
+    flagged: list[bool]
+    past_fixes: list[int] | None  # None without history
+    class_ranks: list[int]
 
-    def rank(self, row: int) -> int:
-        return int(self._functions.rank[row])
 
-    def is_flagged(self, row: int) -> bool:
-        return bool(self._functions.flagged[row])
+def standing_of(workspace: Workspace, revision: Revision) -> Standing:
+    cache, key = workspace.reader.cache, _key(revision)
+    if packed := cache.get(_KIND, [key]).get(key):
+        return msgspec.msgpack.decode(packed, type=Standing)
+    functions, classes = (rank_however_few(revision, level) for level in ("function", "class"))
+    fixes = functions.own.fixes.tolist() if functions.own else None
+    found = Standing(
+        functions.rank.tolist(), functions.flagged.tolist(), fixes, classes.rank.tolist()
+    )
+    # A fetch, or an edit to the labels, would change these under the same key.
+    if not (revision.settings.train or (revision.history and revision.history.lacking_files)):
+        cache.put(_KIND, key, msgspec.msgpack.encode(found))
+    return found
 
-    def past_fixes(self, row: int | None) -> int | None:
-        own = self._functions.own
-        return None if own is None else 0 if row is None else int(own.fixes[row])
 
-    def owner(self, row: int) -> tuple[str, int] | None:
-        """The name and rank of the class that a function is in."""
-        owner = int(self._project.members.row[self._project.units.function_units[row]])
-        return self._class(owner) if owner >= 0 else None
-
-    def class_of(self, name: str, path: str) -> tuple[str, int] | None:
-        """As `owner`, for a function that the revision lacks."""
-        members, scope = self._project.members, name_parts(name)[:-1]
-        is_there = self._project.units.file[members.part_units] == self._project.file_numbers.get(
-            path, -1
-        )
-        rows = members.part_rows[is_there].tolist()
-        return next(
-            (self._class(r) for r in rows if name_parts(members.classes[r].name) == scope), None
-        )
-
-    def _class(self, row: int) -> tuple[str, int]:
-        return self._project.members.classes[row].name, int(self._classes.rank[row])
-
-    @cached_property
-    def _functions(self) -> Ranking:
-        return rank_however_few(self._revision, "function")
-
-    @cached_property
-    def _classes(self) -> Ranking:
-        return rank_however_few(self._revision, "class")
+def _key(revision: Revision) -> str:
+    packages = Path(__file__).parents[2], Path(faultrank_predictor.__file__).parent
+    parts = (
+        revision.snapshot.commit,
+        revision.snapshot.location.scopes,
+        revision.journal and revision.journal.stamp,
+        revision.settings,
+        revision.problems,
+        *map(code_digest, packages),
+    )
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -1,6 +1,6 @@
 """What can suggest that a file belongs in a change, and how much each thing counts."""
 
-from enum import Enum
+from enum import Enum, IntEnum
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -36,12 +36,19 @@ class Sign(Enum):
         return float(self.value[1])
 
 
+class Force(IntEnum):
+    VAGUE = 0  # it is told only for want of anything better
+    HINT = 1
+    FIRM = 2  # a warning can rest on it
+    ENOUGH = 3  # for a warning, whatever else is known
+
+
 class Clue(NamedTuple):
     sign: Sign
     path: str
     strength: float  # 0 to 1
     text: str = ""  # none if it means nothing to a reader by itself
-    is_enough: bool = False  # for a warning, whatever else is known
+    force: Force = Force.HINT
 
 
 def file_name(path: str) -> str:

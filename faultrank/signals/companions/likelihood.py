@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import exp, log, log1p
 
-from faultrank.signals.companions.clues import Clue, Sign
+from faultrank.signals.companions.clues import Clue, Force, Sign
 from faultrank.signals.companions.edits import Edit
 from faultrank.signals.companions.members import Members
 from faultrank.signals.companions.mentions import Mentions
@@ -20,10 +20,8 @@ _MOST_COMMITS = 1200
 _MOST_LISTED = 5
 _ODDS_OF_A_FILE = -5.4  # with no clue, against a change that is whole
 _ODDS_BY_SIZE = -0.2
-_WARN_FROM = 0.5
+_WARN_FROM = 0.55
 _LEAST_WORTH_SAYING = 0.5  # in log odds, of a second reason
-# These tell a reader least, so they are given only for want of others.
-_VAGUE = (Sign.SHARES_WORDS, Sign.KEEPS_WORDS)
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ class Companions:
             Companion(
                 path,
                 reason,
-                odds[path] / total >= _WARN_FROM or any(clue.is_enough for clue in strongest[path]),
+                _warns(strongest[path], odds[path] / total),
                 round(odds[path] / total, 3),
                 path in self._tests,
             )
@@ -123,7 +121,10 @@ def _strongest(clues: Iterable[Clue]) -> dict[str, list[Clue]]:
     best: defaultdict[str, dict[Sign, Clue]] = defaultdict(dict)
     for clue in clues:
         known = best[clue.path].setdefault(clue.sign, clue)
-        if (clue.is_enough, clue.strength) > (known.is_enough, known.strength):
+        if (clue.force is Force.ENOUGH, clue.strength) > (
+            known.force is Force.ENOUGH,
+            known.strength,
+        ):
             best[clue.path][clue.sign] = clue
     return {path: list(of.values()) for path, of in best.items()}
 
@@ -132,18 +133,24 @@ def _worth(clue: Clue) -> float:
     return clue.sign.weight * clue.strength
 
 
+def _warns(clues: list[Clue], likelihood: float) -> bool:
+    needed = Force.FIRM if likelihood >= _WARN_FROM else Force.ENOUGH
+    return any(clue.force >= needed for clue in clues)
+
+
 def _reason(clues: list[Clue]) -> str:
     """What the code says of it and what history says, the weightier first."""
     is_other_half = any(clue.sign in (Sign.HEADER, Sign.SOURCE) for clue in clues)
     told = sorted(
         (clue for clue in clues if clue.text and not (is_other_half and clue.sign is Sign.NAMES)),
-        key=lambda clue: (not clue.is_enough, clue.sign in _VAGUE, -_worth(clue)),
+        key=lambda clue: (-clue.force, -_worth(clue)),
     )
     of_history = Sign.TOGETHER, Sign.WITH_NEW_FILES
     others = (
         clue
         for clue in told
         if (clue.sign in of_history) != (told[0].sign in of_history)
+        and clue.force is not Force.VAGUE
         and _worth(clue) >= _LEAST_WORTH_SAYING
     )
     return "; ".join(clue.text for clue in (*told[:1], *[*others][:1]))

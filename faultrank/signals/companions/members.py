@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from faultrank.signals.companions.clues import Clue, Sign
+from faultrank.signals.companions.clues import Clue, Force, Sign
 from faultrank.signals.companions.edits import Edit, Name
 from faultrank_extractor import LinkedClass, Project, name_parts
 
@@ -23,17 +23,19 @@ class Members:
             for name, linked in self._in_classes(edit.new.defined - edit.old.defined, path):
                 if not _has(linked, name.own):
                     text = f"does not declare the new {name}"
-                    yield Clue(Sign.LACKS_DECLARATION, self._path(linked.unit), 1, text, True)
+                    yield Clue(
+                        Sign.LACKS_DECLARATION, self._path(linked.unit), 1, text, Force.ENOUGH
+                    )
             undefined = edit.new.declared - edit.old.declared - defined
             for name, linked in self._in_classes(undefined, path):
                 for other in (parts := set(map(self._path, linked.parts))):
                     text = f"does not define the new {name}"
-                    yield Clue(Sign.LACKS_DEFINITION, other, 1 / len(parts), text)
+                    yield Clue(Sign.LACKS_DEFINITION, other, 1 / len(parts), text, Force.FIRM)
 
     def _reshaped(self, name: Name, linked: LinkedClass, is_wrong: bool) -> Iterator[Clue]:
         what = f"{name}, whose parameters change"
         if is_wrong:  # otherwise perhaps only their names
-            yield Clue(Sign.DECLARES, self._path(linked.unit), 1, f"declares {what}")
+            yield Clue(Sign.DECLARES, self._path(linked.unit), 1, f"declares {what}", Force.FIRM)
         if name.own in (*_MAKERS, name.owner):
             return
         above = [base for base in _reach([linked], lambda c: c.bases) if _has(base, name.own)]
@@ -47,8 +49,8 @@ class Members:
                 sign = Sign.OVERRIDES_WRONGLY if is_wrong else Sign.OVERRIDES
                 parts = [u for u in other.parts if u in functions and functions[u].name == name.own]
                 for path in set(map(self._path, (other.unit, *parts))):
-                    is_enough = is_wrong and other in below + above
-                    yield Clue(sign, path, 1, f"{own} {relation} {what}", is_enough)
+                    force = Force.ENOUGH if is_wrong and other in below + above else Force.FIRM
+                    yield Clue(sign, path, 1, f"{own} {relation} {what}", force)
 
     def _in_classes(self, names: Iterable[Name], path: str) -> Iterator[tuple[Name, LinkedClass]]:
         """Those whose class is written in that file, at least in part."""

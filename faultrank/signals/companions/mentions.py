@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from faultrank.signals.companions.clues import Clue, Sign
+from faultrank.signals.companions.clues import Clue, Force, Sign
 from faultrank.signals.companions.edits import Edit, Name
 from faultrank_extractor import (
     CALLED,
@@ -82,12 +82,14 @@ class Mentions:
             yield Clue(Sign.NAMES, user, strength, text)
             if is_removed:
                 text += ", which this change removes"
-                yield Clue(Sign.NAMES_REMOVED, user, strength, text, is_enough=True)
+                yield Clue(Sign.NAMES_REMOVED, user, strength, text, Force.ENOUGH)
             elif user in callers and (is_wrong := edit.reshaped.get(name)) is not None:
                 text = f"calls {name}, whose parameters change"
-                sign = Sign.CALLS_WRONGLY if is_wrong else Sign.CALLS
-                # A C++ definition does not show the defaults that its declaration gives.
-                yield Clue(sign, user, strength, text, is_wrong and name not in edit.declared_apart)
+                if not is_wrong:
+                    yield Clue(Sign.CALLS, user, strength, text)
+                else:  # a C++ definition does not show the defaults that its declaration gives
+                    force = Force.FIRM if name in edit.declared_apart else Force.ENOUGH
+                    yield Clue(Sign.CALLS_WRONGLY, user, strength, text, force)
 
     def _definers(self, word: str, paths: Iterable[str]) -> Iterator[bool]:
         """An item for each class or file that has a definition by that name."""
@@ -137,4 +139,7 @@ def _shares(holders: _Holders, words: Iterable[int], changed: Collection[str]) -
 def _relative(sign: Sign, shares: Mapping[str, float], text: str) -> Iterator[Clue]:
     most = max(shares.values(), default=0)
     for path in sorted(shares, key=lambda path: (-shares[path], path))[:_MOST_SHARING]:
-        yield Clue(sign, path, shares[path] / (most + 0.3), text)
+        is_firm = sign is Sign.KEEPS_WORDS and shares[path] >= 1
+        yield Clue(
+            sign, path, shares[path] / (most + 0.3), text, Force.FIRM if is_firm else Force.VAGUE
+        )

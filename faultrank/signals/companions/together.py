@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from math import sqrt
 from posixpath import basename, splitext
 
-from faultrank.signals.companions.clues import Clue, Sign, file_name
+from faultrank.signals.companions.clues import Clue, Force, Sign, file_name
 from faultrank_extractor import CommitRecord
 
 MOST_FILES = 30  # a change with more is a sweep, and says nothing of what belongs together
 _MOST_TIMES = 60
 _DOUBT = 2  # as if a file had also changed twice alone
-_A_HABIT = 0.78  # such as 8 of 8 times, or 47 of 56
+_A_HABIT = 0.8  # such as 8 of 8 times, or 47 of 56
 _HALF_LIFE = 400  # in commits
 
 
@@ -45,13 +45,19 @@ class Together:
             for other, count, share in self._shares(ages):
                 times = f"{count} of the last {len(ages)} times" if len(ages) > 1 else "last time"
                 text = f"changed with {file_name(path)} {times}"
-                yield Clue(Sign.TOGETHER, other, share, text, share >= _A_HABIT)
+                yield Clue(
+                    Sign.TOGETHER,
+                    other,
+                    share,
+                    text,
+                    Force.ENOUGH if share >= _A_HABIT else _force(count),
+                )
         for folder, extension in sorted({_kind(path) for path in come_or_gone}):
             ages = self._adding[folder, extension][: _MOST_TIMES // 2]
             when = f"that a {folder}*{extension} file was added or deleted"
             for other, count, share in self._shares(ages):
                 text = f"changed {count} of the last {len(ages)} times {when}"
-                yield Clue(Sign.WITH_NEW_FILES, other, share, text * (count > 1))
+                yield Clue(Sign.WITH_NEW_FILES, other, share, text * (count > 1), _force(count))
         yield from self._in_like_commits(overlaps, len(changed))
 
     def seldom_alone(self, path: str) -> Clue:
@@ -73,6 +79,10 @@ class Together:
             for other in self.commits[age]:
                 votes[other] += weight
         return (Clue(Sign.IN_LIKE_COMMITS, path, sqrt(n / total)) for path, n in votes.items())
+
+
+def _force(times: int) -> Force:
+    return Force.FIRM if times > 2 else Force.HINT if times == 2 else Force.VAGUE
 
 
 def _kind(path: str) -> tuple[str, str]:
