@@ -30,7 +30,7 @@ def test_a_habit_is_warned_of_with_its_evidence_and_through_a_move(shop, review)
 def test_callers_and_overrides_of_a_changed_signature(shop, review):
     shop.commit(
         {
-            "app/gift.py": "from app.cart import Cart\nclass Gift(Cart):\n    def total(self, prices): ...\n",
+            "app/gift.py": "from app.cart import Cart\nclass Gift(Cart):\n def total(s, p): 0\n",
             "app/till.py": "from app.cart import Cart\ndef ring(p):\n    return Cart().total(p)\n",
             "app/stats.py": "def count(counter):\n    return counter.total()\n",
             "tests/test_money.py": "from app.cart import Cart\ndef test():\n    Cart().total([])\n",

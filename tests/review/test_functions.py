@@ -1,5 +1,7 @@
 """Which functions a change edits, and what is said of each."""
 
+import os
+
 import pytest
 
 from support import python_class
@@ -98,7 +100,8 @@ def test_a_large_change_fits_a_screen_and_never_fails(shop, cli, review):
 
 def test_a_new_method_has_the_namespace_that_a_header_gives_it(repo, review):
     body = "OPEN_LIB\nint Pump::rate() { return 1; }\n%sCLOSE_LIB\n"
-    header = "#define OPEN_LIB namespace lib {\n#define CLOSE_LIB }\nOPEN_LIB\nclass Pump { int rate(); int flow(); };\nCLOSE_LIB\n"
+    header = "#define OPEN_LIB namespace lib {\n#define CLOSE_LIB }\n"
+    header += "OPEN_LIB\nclass Pump { int rate(); int flow(); };\nCLOSE_LIB\n"
     repo.commit({"pump.h": header, "pump.cc": '#include "pump.h"\n' + body % ""})
     repo.write({"pump.cc": '#include "pump.h"\n' + body % "int Pump::flow() { return 2; }\n"})
     assert figures(review(), "name", "class_name") == [("lib::Pump::flow", "lib::Pump")]
@@ -207,6 +210,14 @@ def test_code_in_another_language_is_not_called_harmless_without_a_word(shop, cl
     shop.write({"web/cart.js": "function add(a, b) { return a + b; }\n"})
     assert "Passed over 1 other-language file" in cli("review", shop).out
     assert "in add;" in cli("review", shop, "--language=js").out
+
+
+def test_a_file_that_git_keeps_through_a_filter_is_not_taken_for_changed(shop, review):
+    shop.git("config", "filter.pointer.clean", "cksum")
+    shop.write({".gitattributes": "*.bin filter=pointer\n", "large.bin": "content"})
+    os.utime(shop.path / "large.bin", (1, 1))
+    shop.commit()
+    assert review()["changed_files"] == 0
 
 
 def test_path_chooses_what_is_shown_even_if_it_is_new(shop, cli):
