@@ -1,7 +1,7 @@
+from .code_edits import OUTSIDE as OUTSIDE
 from .code_edits import Code as Code
 from .code_edits import CodeEdit as CodeEdit
 from .code_edits import CodeLine as CodeLine
-from .code_edits import OUTSIDE as OUTSIDE
 from .code_edits import changed_code as changed_code
 from .code_edits import run_together as run_together
 from .copies.likeness import Twin as Twin
@@ -37,8 +37,8 @@ from .git.log import messages as messages
 from .git.merges import merged_by as merged_by
 from .git.process import GitError as GitError
 from .git.process import row_path as row_path
-from .git.repository import Repository as Repository
 from .git.repository import UNSHALLOW as UNSHALLOW
+from .git.repository import Repository as Repository
 from .git.tags import Found as Found
 from .git.tags import Release as Release
 from .git.tags import ReleaseChoice as ReleaseChoice
@@ -52,9 +52,9 @@ from .history.future import trace_back as trace_back
 from .history.journal import Journal as Journal
 from .history.journal import oldest_first as oldest_first
 from .history.past import DAY_SECONDS as DAY_SECONDS
-from .history.past import History as History
-from .history.past import YEARS_READ as YEARS_READ
 from .history.past import YEAR_SECONDS as YEAR_SECONDS
+from .history.past import YEARS_READ as YEARS_READ
+from .history.past import History as History
 from .history.past import present_of as present_of
 from .languages.catalogue import DEFAULT_LANGUAGES as DEFAULT_LANGUAGES
 from .languages.catalogue import LANGUAGES as LANGUAGES
@@ -106,9 +106,9 @@ from .project.assembly import Extraction as Extraction
 from .project.assembly import Problem as Problem
 from .project.assembly import assemble as assemble
 from .project.assembly import extract as extract
+from .project.difficulty import HARD_ABOVE as HARD_ABOVE
 from .project.difficulty import Difficulties as Difficulties
 from .project.difficulty import Difficulty as Difficulty
-from .project.difficulty import HARD_ABOVE as HARD_ABOVE
 from .project.difficulty import difficulties_of as difficulties_of
 from .project.levels import Table as Table
 from .project.levels import extended as extended

@@ -50,7 +50,7 @@ def review_findings(review: Review) -> Iterator[Finding]:
     for found in check.findings(Verdict(review.findings)):
         yield replace(found, severity="warning")
     for fix in review.undone_fixes:
-        text = f"This removes or rewrites {words.lines_lost(fix)} left of the fix {fix.commit[:10]}"
+        text = f"This removes or rewrites {words.lines_lost(fix)} from the fix {fix.commit[:10]}"
         yield Finding(
             _UNDONE_FIX, "note", fix.path, fix.line, f"{text}: {fix.subject}", (fix.commit,)
         )

@@ -40,7 +40,7 @@ def _sections(review: Review) -> dict[str, list[str]]:
             f"{_place(review, b.path, b.line)}: {prose(sentences(b)[0])}" for b in review.findings
         ],
         words.UNDONE: [
-            f"{_place(review, fix.path, fix.line)}: {words.lines_lost(fix)} left of "
+            f"{_place(review, fix.path, fix.line)}: {words.lines_lost(fix)} from "
             f"{linked(fix.commit[:10], commits and commits + fix.commit)}, {fix.date}: "
             f"{code(clip(fix.subject, _LONGEST_SUBJECT))}"
             for fix in review.undone_fixes

@@ -36,7 +36,7 @@ def _sections(review: Review) -> dict[str, list[list[str]]]:
         ],
         words.UNDONE: [
             [
-                *_wrapped(f"{fix.path}:{fix.line}  {words.lines_lost(fix)} left of"),
+                *_wrapped(f"{fix.path}:{fix.line}  {words.lines_lost(fix)} from"),
                 clip(f"    {fix.commit[:10]}  {fix.date}  {fix.subject}", LINE_WIDTH),
             ]
             for fix in review.undone_fixes

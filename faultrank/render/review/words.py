@@ -40,6 +40,8 @@ def headline(review: Review) -> str:
     text = f"{start} {lines} in {counted(size.files, 'file')}"
     if size.percentile is None or not size.added:
         return f"{text}."
+    if size.percentile < 50:
+        return f"{text}; {100 - size.percentile}% of code commits add as many or more."
     return f"{text}, more added than in {size.percentile}% of code commits."
 
 
@@ -102,7 +104,7 @@ def companion_groups(companions: list[Companion]) -> dict[str, list[Companion]]:
 
 def lines_lost(fix: UndoneFix) -> str:
     if fix.lines < fix.of_lines:
-        return f"{fix.lines:,} of {fix.of_lines:,} lines"
+        return f"{fix.lines:,} of the {fix.of_lines:,} lines"
     return "the one line" if fix.lines == 1 else f"all {fix.lines:,} lines"
 
 

@@ -44,7 +44,8 @@ class Together:
             overlaps.update(ages := self._ages[path][:_MOST_TIMES])
             for other, count, share in self._shares(ages):
                 times = f"{count} of the last {len(ages)} times" if len(ages) > 1 else "last time"
-                text = f"changed with {file_name(path)} {times}"
+                name = path if basename(path) == basename(other) else file_name(path)
+                text = f"changed with {name} {times}"
                 yield Clue(
                     Sign.TOGETHER,
                     other,
