@@ -218,6 +218,8 @@ class _Finder:
             is_in_list = any(
                 said.is_like(one, around.bound) for one in (above, thoughts.get(at + 1)) if one
             )
+            beside = statements[max(start - 1, 0) : start] + statements[at + 1 : at + 2]
+            is_in_list |= blocks > 2 and any(one.suites for one in beside)
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
