@@ -16,7 +16,7 @@ def show(root: Path, action: Action) -> None:
     print(f"\n=== {root.name}: {action.advice}", *action.evidence, action.done_when, sep="\n  - ")
     whole = Place(action.name, action.path, action.line, action.end_line)
     around = _LINES_AROUND * (action.kind in ("simplify", "test"))
-    for place in [whole] if around else action.places or [whole]:
+    for place in action.places or [whole]:
         print(f"--- {place.path}: {place.name}")
         lines = (root / place.path).read_text(errors="replace").split("\n")
         for number in range(

@@ -36,7 +36,7 @@ def cpp(inside, before="go();", after="go();"):
 @pytest.mark.parametrize(
     ("inside", "before", "after", "inputs", "outputs"),
     [
-        ("x = self.g(a, c, d)", "pass", "return x", "a d", "x"),
+        ("x = self.g(a, c, d)", "pass", "return x", "a d self", "x"),
         ("x = 1", "x = 0", "x = 2; g(x)", "", ""),
         ("x += 1", "x = 0", "g(x)", "x", "x"),
         ("if a:\n    x = 1", "x = 0", "g(x)", "a x", "x"),
@@ -122,6 +122,18 @@ def test_a_loops_body_and_what_its_next_round_reads():
     assert (found.inputs, found.outputs, found.continues) == (["item", "last"], ["last"], True)
     assert (found.body_of, found.cognitive, found.cognitive_alone) == ("for", 2, 1)
     assert piece("python", source.format("break")) is None
+
+
+def test_a_counter_that_the_loops_head_declares():
+    source = """
+        void f() {
+          for (int at = 0, kept = 0; at < size; ++at) {
+            ++kept; //<
+            PAD
+            g(); //>
+          }
+        }"""
+    assert piece("cpp", source).outputs == ["kept"]
 
 
 def test_a_case_of_a_switch_with_its_comment():

@@ -75,6 +75,7 @@ class _Finder:
         units = outliner.structure.units
         self._margin = self._increments.depth(units.first[[unit]] + 1)
         self._body = outliner.function(units.name.item(unit), *outliner.body_of(unit))
+        self._receivers = {"self", "cls"} if units.is_class[units.parent[unit]] else set()
         self._closures = NOTHING.union(*self._local_functions(self._body))
         # A part of a named inner function is likely to be most of it.
         self._inner_ends = set(units.last[units.parent == unit].tolist())
@@ -124,7 +125,7 @@ class _Finder:
         if suite.kind == Clause.LAMBDA:
             return _Context(bound, suite.effect.writes & around.live, "return")
         if suite.kind == Clause.LOOP:
-            live = around.live | statement.effect.reads
+            live = around.live | statement.effect.reads | suite.head.declares
             return _Context(bound | binds(statement.effect), live, "continue", live)
         opening = statement.suites[0]
         if opening.keyword == "try":
@@ -223,7 +224,7 @@ class _Finder:
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
-            inputs = (effect.reads | outputs - effect.sets) & around.bound - {"self", "cls"}
+            inputs = (effect.reads | outputs - effect.sets) & around.bound - self._receivers
             if (
                 leaves is not None
                 and (is_end or not guards)

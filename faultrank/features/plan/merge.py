@@ -121,11 +121,11 @@ class _Pair:
         self.worth = ground.heat("function")[rows[0]] * ease * (_MISSED_FIX if self.missed else 1)
 
     def _code(self, row: int, place: Place) -> dict[int, str]:
-        """Without lone brackets."""
+        """Without lone brackets, and lines for the preprocessor."""
         return {
             line: text
             for line, text in self._ground.code(row).items()
-            if place.line <= line <= place.end_line and text.strip("{}[]();, ")
+            if place.line <= line <= place.end_line and text.strip("{}[]();, ") and text[0] != "#"
         }
 
     def _missed_fix(self) -> tuple[Event, list[int]] | None:

@@ -100,7 +100,7 @@ def _cuts(size: _Size, pieces: list[Piece]) -> Iterator[_Cut]:
 
 def _ease(piece: Piece) -> float:
     """A piece that does one thing, with few variables, is easy to name and to call."""
-    ease: float = 0.9 ** max(len(piece.inputs) - 1, 0) * 0.85 ** len(piece.outputs)
+    ease: float = 0.84 ** max(len(piece.inputs) - 2, 0) * 0.85 ** len(piece.outputs)
     is_one_thing = piece.body_of or (piece.paragraphs == 1 and piece.is_set_apart)
     ease *= 1 if is_one_thing else 0.8 if piece.is_set_apart else 0.65
     ease *= 0.95 ** min(max(piece.blocks - 1, 0), 5)
