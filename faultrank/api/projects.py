@@ -235,11 +235,12 @@ def report(
     last: int = RELEASES_SHOWN,
     pre_releases: bool = False,
     backtest: bool = False,
+    names: bool = False,
     **options: Any,
 ) -> Report:
     """Where the risk is and what changed, as data. Its `write` saves it in any format."""
-    request = Request(since, ReleaseChoice(tags, last, pre_releases), backtest)
-    with Workspace(path, only(options, *_RANKING, *_FIXES, "top"), rev) as workspace:
+    request = Request(since, ReleaseChoice(tags, last, pre_releases), backtest, names)
+    with Workspace(path, only(options, *_RANKING, *_FIXES, "top", "coverage"), rev) as workspace:
         result = build.report(workspace, request)
     warn_of(result.notices)
     return Report(**structs.asdict(result.report))

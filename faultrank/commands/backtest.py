@@ -28,21 +28,7 @@ from faultrank_extractor import ReleaseChoice
     help=f"Test the newest N.  [default: {RELEASES_TESTED} that share no fixes]",
 )
 @click.option("--pre-releases", is_flag=True, help="Let --tags match pre-releases too.")
-@click.option(
-    "--fixes",
-    metavar="commits|notes|FILE",
-    help="Find fixes in commit messages, in release notes or in your list.  [default: commits]",
-)
-@click.option(
-    "--fix-days", type=int, metavar="N", help="Count fixes for this long.  [default: 365]"
-)
-@shared.fix_rule_options
-@click.option(
-    "--notes",
-    metavar="PATTERN",
-    multiple=True,
-    help="The files of release notes; implies --fixes notes.  [default: the usual names]",
-)
+@shared.fix_source_options
 @click.option(
     "--export",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),

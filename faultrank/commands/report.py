@@ -41,6 +41,7 @@ from faultrank_extractor import ReleaseChoice
 )
 @release_options
 @click.option("--backtest", is_flag=True, help="Add how well the ranking foretold past fixes.")
+@click.option("--names", is_flag=True, help="Name authors, and the owners in CODEOWNERS.")
 @click.option(
     "--top",
     type=click.IntRange(min=0),
@@ -49,7 +50,9 @@ from faultrank_extractor import ReleaseChoice
 )
 @shared.rev_option
 @shared.level_option
+@shared.coverage_option
 @shared.ranking_options
+@shared.fix_source_options
 @shared.reading_options
 def command(
     paths: tuple[str, ...],
@@ -58,6 +61,7 @@ def command(
     since: str | None,
     choice: ReleaseChoice,
     backtest: bool,
+    names: bool,
     rev: str | None,
     **options: Any,
 ) -> None:
@@ -66,7 +70,7 @@ def command(
         raise click.UsageError("name the file to write: faultrank report -o report.html")
     formats = {output: report_format(output, output_format) for output in outputs or [None]}
     with Workspace(paths, options, rev) as workspace:
-        reported = report(workspace, Request(since, choice, backtest))
+        reported = report(workspace, Request(since, choice, backtest, names))
     note(*reported.notices, *workspace.outages)
     for output, its_format in formats.items():
         write_report(reported.report, output, its_format)

@@ -24,10 +24,9 @@ def plan_lines(plan: Plan) -> Iterator[str]:
     for number, action in enumerate(actions, start=1):
         yield ""
         yield from map(heading, _wrapped(action.advice, f"{number:>{digits}}  ", margin))
-        for line in _places(action):
+        for line in place_lines(action):
             yield from _wrapped(line, margin, margin + "  ")
-        people = "; ".join(_ROLES[one.role].format(one.name) for one in action.people)
-        for fact in [] if since else filter(None, [*action.evidence, people]):
+        for fact in [] if since else facts_of(action):
             yield from _wrapped(fact, margin + "- ", margin + "  ")
         yield from map(dim, _wrapped(f"Done when {action.done_when}.", margin, margin))
         if since and action.outcome:
@@ -37,6 +36,11 @@ def plan_lines(plan: Plan) -> Iterator[str]:
         yield dim("Lines are numbered as they were then. A few fixes more or less prove nothing.")
     else:
         yield dim("Later, `faultrank plan --since REV` with today's commit shows which are done.")
+
+
+def facts_of(action: Action) -> list[str]:
+    people = "; ".join(_ROLES[one.role].format(one.name) for one in action.people)
+    return [*filter(None, [*action.evidence, people])]
 
 
 def _title(actions: list[Action], since: Since | None) -> str:
@@ -58,7 +62,7 @@ def _wrapped(text: str, first: str, further: str) -> list[str]:
     )
 
 
-def _places(action: Action) -> Iterator[str]:
+def place_lines(action: Action) -> Iterator[str]:
     places = action.places or [Place(action.name, action.path, action.line, action.end_line)]
     if action.kind == "merge":
         yield from (f"{place.path}:{place.line}-{place.end_line}" for place in places)

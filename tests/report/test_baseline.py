@@ -52,7 +52,10 @@ def test_release_on_a_branch_is_the_last_one(released, report):
     released.git("switch", "--quiet", "--create", "release", "HEAD~1")
     released.commit(message="Set the version", day=25)
     released.git("tag", "v1.2")
-    assert report(released, "--rev", "main")["changes"]["since"] == "v1.2"
+    changes = report(released, "--rev", "main")["changes"]
+    assert changes["since"] == "v1.2"
+    assert changes["fork"]["commit"] == released.git("rev-parse", "main~1")
+    assert report(released, "--since", "v1.1")["changes"]["fork"] is None
 
 
 def test_maintenance_branch_follows_its_own_release(released, report):
@@ -77,3 +80,28 @@ def test_tags_choose_the_releases(released, report):
     assert report(released)["changes"]["since"] == "v1.1"
     assert report(released, "--pre-releases")["changes"]["since"] == "v1.2-rc1"
     assert report(released, "--tags", "v1.0*")["changes"]["since"] == "v1.0"
+
+
+def test_a_first_tag_is_not_compared_with_itself(project, report):
+    project.git("tag", "v1.0")
+    assert report(project)["missing"]["changes"] == "this is the first commit"
+    first = project.git("rev-parse", "HEAD")
+    project.commit({"app/part03.py": python_class("Part03", 4, 4)}, day=50)
+    project.git("tag", "--force", "v1.0")
+    assert report(project)["changes"]["commit"] == first
+
+
+def test_uncommitted_edits_come_after_the_commits_release(released, report, cli):
+    released.git("tag", "v1.2")
+    released.git("remote", "add", "origin", "https://github.com/o/r")
+    released.write({"app/part02.py": python_class("Part02", 2, 2).replace("\n", "\r\n")})
+    released.write({"notes.txt": "no source"})
+    assert report(released)["trends"]["labels"] == ["v1.0", "v1.1", "v1.2"]
+    released.write({"app/part12.py": "\n" + python_class("Part12", 12, 12), "lib/fresh.py": None})
+    made = report(released)
+    assert made["subject"]["edited"] == ["app/part12.py", "lib/fresh.py"]
+    assert (made["changes"]["since"], made["trends"]["labels"][-2:]) == ("v1.2", ["v1.2", "now"])
+    text = cli("report", released, "--format", "markdown").out
+    assert "with uncommitted edits to 2 files" in text
+    assert "part11.py#L" in text
+    assert "part12.py#L" not in text

@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import msgspec
@@ -77,6 +78,9 @@ def test_backtest_stands_beside_size(released, report, cli):
     assert {order: score["auc"] for order, score in made["backtest"]["means"].items()} == {
         order: pytest.approx(means[order], abs=1e-6) for order in ("default", "size", "random")
     }
+    by_cla = report(released, "--backtest", "--predictor", "cla")["backtest"]
+    assert by_cla["order"] == next(iter(by_cla["means"])) == "cla"
+    assert by_cla["means"]["cla"]["auc"] == pytest.approx(means["cla"], abs=1e-6)
     for output_format in ("html", "markdown"):
         assert (
             "Largest first" in cli("report", released, "--backtest", "--format", output_format).out
@@ -149,14 +153,61 @@ def test_python_api(released, cli, tmp_path):
         faultrank.report(broken.path)
 
 
-def test_first_steps(released, report):
-    def steps():
-        return [(s["action"], s["entry"]["name"]) for s in report(released)["first_steps"]]
+def test_do_first_is_the_plan(repo, report, cli):
+    loop = "        for item in value:\n            if item:\n" + "".join(
+        f"                if item > {n}:\n                    print({n})\n" for n in range(4)
+    )
+    knot = "class Knot:\n    def run(self, value):\n" + (loop + "        print()\n") * 3
+    repo.commit(sample_project() | {"app/knot.py": knot})
+    made = report(repo)
+    assert made["plan"] == cli("plan", repo, "--format", "json").json["actions"]
+    (at,) = (at for at, action in enumerate(made["plan"]) if action["name"] == "Knot.run")
+    step = made["first_steps"][at]
+    assert (step["action"], step["entry"]["name"]) == ("Simplify", "Knot")
+    assert step["why"] == made["plan"][at]["advice"] + "."
 
-    assert steps() == [("Test", "Part11")]
-    released.commit({"app/part12.py": python_class("Part12", 13, 18)})
-    (_, riskiest), review = steps()
-    assert review == ("Review", "Part12" if riskiest == "Part11" else "Part11")
+
+def test_own_history_is_that_of_explain(released, report, cli):
+    released.commit({"app/part11.py": python_class("Part11", 13, 19)}, "Fix a crash", day=31)
+    explained, made = cli("explain", "Part11", released, "--format=json").json, report(released)
+    table = made["tables"]["class"]
+    row = table["columns"]["name"].index("Part11")
+    commits = [(made["commits"][at], *lines) for at, *lines in table["own"]["commits"][row]]
+    assert [(c["id"], c.get("is_fix", False), *lines) for c, *lines in commits] == [
+        (e["commit"], bool(e["fix_reason"]), e["added"], e["removed"]) for e in explained["history"]
+    ]
+    assert [c.get("is_new", False) for c, *_ in commits] == [True, True, False, False]
+    assert table["own"]["past_fixes"][row] == made["riskiest"][row]["past_fixes"] == 1
+
+
+def test_fixes_of_a_release_are_those_to_the_source_shown(released, report):
+    released.commit({"lib/fresh.py": "class Fresh:\n    size = 2\n"}, "Fix a crash")
+    released.commit({"tests/test_app.py": "assert 1\n"}, "Fix a crash")
+    whole, part = (report(path)["trends"] for path in (released.path, released.path / "app"))
+    assert (whole["commits"], whole["fixes"]) == ([None, 1, 3], [None, 0, 1])
+    assert (part["commits"], part["fixes"]) == ([None, 1, 2], [None, 0, 0])
+
+
+def test_left_out_names_the_folders(project, cli):
+    project.commit({"tests/a/test_a.py": "", "tests/test_b.py": "", "app/test_c.py": ""})
+    line = "- 3 test files: `tests/` (2), `app/test_c.py`\n"
+    assert line in cli("report", project, "--format", "markdown").out
+
+
+def test_advice_names_only_options_that_report_has(released, cli):
+    advice = cli("report", released, "--backtest", "--format", "markdown").out
+    options = set(re.findall(r"--[a-z][a-z-]+", advice))
+    assert "--fixes" in options
+    assert options <= set(re.findall(r"--[a-z][a-z-]+", cli("report", "--help").out))
+
+
+def test_report_of_the_first_release_still_opens(tmp_path):
+    stored = (ROOT / "tests/report/version_1.json").read_bytes()
+    jsonschema.validate(json.loads(stored), SCHEMA)
+    made = msgspec.json.decode(stored, type=faultrank.Report)
+    for name in FILES:
+        made.write(tmp_path / name)
+        assert made.riskiest[0].name in (tmp_path / name).read_text()
 
 
 def test_functions_come_first_where_classes_are_only_structs(repo, report):

@@ -64,10 +64,17 @@ def test_nothing_private_reaches_any_format(project, cli, tmp_path, remote):
     project.git("remote", "add", "origin", remote or str(tmp_path / "mirror"))
     subject = f"Thank ann@example.org for {project.path}/log at https://ann:s3cret@example.org"
     source = python_class("Part12", 13, 13) + "def log_in(a='ann@example.org', b='s3cret'): pass\n"
-    project.commit({"app/part12.py": source}, subject)
+    project.commit({"app/part12.py": source, "CODEOWNERS": "* @the/team\n"}, subject)
     texts = write_all(cli, project, tmp_path / "out", "--backtest")
     assert all("Thank [e-mail] for repo/log" in texts[name] for name in ("r.html", "r.json"))
     assert ("https://github.com/o/r/blob/" in texts["r.md"]) == bool(remote)
     for name, text in texts.items():
-        for secret in ("s3cret", "@example", str(tmp_path)):
+        for secret in ("s3cret", "@example", "Tester", "the/team", str(tmp_path)):
             assert secret not in text, name
+
+
+def test_names_come_when_asked_for(project, cli, tmp_path):
+    project.commit({"CODEOWNERS": "/app/ @the/team\n"})
+    texts = write_all(cli, project, tmp_path / "out", "--names")
+    assert "owned by `@the/team`" in texts["r.md"]
+    assert all('"author":"Tester"' in texts[name] for name in ("r.html", "r.json"))

@@ -57,6 +57,6 @@ def write_all(cli, project, folder, *options):
     outcome = cli("report", project, *options, *(f"--output={folder / name}" for name in FILES))
     assert outcome.code == 0, outcome.err
     texts = {name: (folder / name).read_text() for name in FILES}
-    packed = re.search(r'id="packed-data"[^>]*>([^<]*)', texts["r.html"])[1]
-    texts["r.html"] += zlib.decompress(base64.b64decode(packed)).decode()
+    for packed in re.findall(r'application/octet-stream">([^<]*)', texts["r.html"]):
+        texts["r.html"] += zlib.decompress(base64.b64decode(packed)).decode()
     return texts

@@ -70,6 +70,23 @@ fix_rule_options = together(
         "--not-fix-pattern", metavar="REGEX", help="What rules a subject or a sentence out."
     ),
 )
+fix_source_options = together(
+    click.option(
+        "--fixes",
+        metavar="commits|notes|FILE",
+        help="Find fixes in commit messages, in release notes or in your list.  [default: commits]",
+    ),
+    click.option(
+        "--fix-days", type=int, metavar="N", help="Count fixes for this long.  [default: 365]"
+    ),
+    fix_rule_options,
+    click.option(
+        "--notes",
+        metavar="PATTERN",
+        multiple=True,
+        help="The files of release notes; implies --fixes notes.  [default: the usual names]",
+    ),
+)
 reading_options = together(
     click.option(
         "--language",

@@ -81,12 +81,15 @@ class Backtest:
     @property
     def verdict(self) -> str:
         """The outcome in one plain sentence."""
+        return self.verdict_on(DEFAULT)
+
+    def verdict_on(self, tested: str) -> str:
         if not self.is_conclusive:
             return self._why_inconclusive()
         is_small = min(release.classes for release in self.scored) < _FEWEST_CLASSES_FOR_TOP_20
         default, size, chance = (
             f"{round(mean.hits_in_top_10 if is_small else mean.hits_in_top_20, 1):g}"
-            for mean in (self.means[order] for order in (DEFAULT, SIZE, RANDOM))
+            for mean in (self.means[order] for order in (tested, SIZE, RANDOM))
         )
         first, *others = self.scored
         top = counted(10 if is_small else 20, self.level)

@@ -1,14 +1,17 @@
 """A report as data. Every format is written from it, and the JSON format is it.
 
-The docstrings and `_about` texts become docs/report.schema.json.
+The docstrings and `_about` texts become docs/report.schema.json. A field that came after a
+release has a default, so that the reports which users have stored still decode.
 """
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from faultrank.features.backtest.scores import Score
+from faultrank.features.backtest.calibration import Band
+from faultrank.features.backtest.scores import DEFAULT, Score
 from faultrank.features.diff.comparison import Verdict
+from faultrank.features.plan.model import Action
 
 Level = str
 Rows = list[list[int]]
@@ -29,6 +32,7 @@ class Subject(Struct):
     is_working_tree: Annotated[bool, _about("Uncommitted edits were read too.")]
     source_url: Annotated[str | None, _about("Append a path to link to a file.")]
     commit_url: Annotated[str | None, _about("Append an id to link to a commit.")]
+    edited: Annotated[list[str], _about("Source files that differ from the commit.")] = []
 
 
 class Entry(Struct):
@@ -41,10 +45,14 @@ class Entry(Struct):
     flagged: bool
     reasons: list[str]
     change: Verdict | None
+    chance: Annotated[float | None, _about("Of a fix within a year.")] = None
+    past_fixes: Annotated[int | None, _about("To its own code, in three years.")] = None
+    coverage: Annotated[float | None, _about("The share of its lines that tests run.")] = None
+    owners: Annotated[list[str] | None, _about("By CODEOWNERS; null without --names.")] = None
 
 
 class Step(Struct):
-    """Something to do first, read as: action, the entry's name, then why."""
+    """An action of the plan that lies in a row, read as: action, the entry's name, then why."""
 
     action: str
     entry: Entry
@@ -67,6 +75,13 @@ class Change(Struct):
     why: Annotated[str, _about("What made it better or worse, or where it went.")] = ""
 
 
+class Fork(Struct):
+    """The last commit that a baseline on a side branch shares with the analysed one."""
+
+    commit: str
+    date: str
+
+
 class Changes(Struct):
     """What happened since the baseline."""
 
@@ -74,6 +89,8 @@ class Changes(Struct):
     commit: str
     date: str
     rows: list[Change]
+    fork: Fork | None = None
+    predates_history: Annotated[bool, _about("It is older than the commits read.")] = False
 
     def of(self, *verdicts: str) -> list[Change]:
         return [change for change in self.rows if change.verdict in verdicts]
@@ -91,6 +108,10 @@ class Columns(Struct, omit_defaults=True):
     reasons: list[list[str]]
     parameters: Annotated[list[str] | None, _about("Of functions.")]
     shown: Annotated[list[bool] | None, _about("Under the paths asked for; absent for all.")] = None
+    end_line: list[int] | None = None
+    chance: Annotated[list[float] | None, _about("Of a fix within a year, if known.")] = None
+    coverage: Annotated[list[float | None] | None, _about("Shares; with --coverage.")] = None
+    owners: Annotated[list[list[str]] | None, _about("By CODEOWNERS; with --names.")] = None
 
 
 class Vote(Struct):
@@ -109,6 +130,18 @@ class Work(Struct):
     latest: Annotated[Rows, _about("Positions in the report's commits, newest first.")]
 
 
+class Own(Struct):
+    """The commits of three years to each row's own code. Layout and comments do not count."""
+
+    own_commits: Annotated[list[int], _about("In the last year.")]
+    past_fixes: list[int]
+    authors: list[int]
+    commits: Annotated[
+        list[list[tuple[int, int, int]]],
+        _about("Newest first: a position in the report's commits, lines added, lines removed."),
+    ]
+
+
 class Structure(Struct):
     """For each class, rows of the function table and of the class table."""
 
@@ -116,6 +149,7 @@ class Structure(Struct):
     method_groups: Annotated[list[Rows], _about("No two groups share a field.")]
     uses: Rows
     used_by: Rows
+    files: Annotated[list[list[str]] | None, _about("Paths, most of its code first.")] = None
 
 
 class Table(Struct):
@@ -128,14 +162,18 @@ class Table(Struct):
     votes: dict[str, Vote]
     work: Annotated[Work | None, _about("Null without history.")]
     structure: Annotated[Structure | None, _about("Of classes.")]
+    own: Annotated[Own | None, _about("Null without history.")] = None
 
 
-class Commit(Struct):
-    """A commit, without its author."""
+class Commit(Struct, omit_defaults=True):
+    """A commit that some table points to."""
 
     id: str
     date: str
     subject: str
+    is_fix: bool = False
+    is_new: Annotated[bool, _about("The baseline lacks it.")] = False
+    author: Annotated[str | None, _about("With --names.")] = None
 
 
 class Trends(Struct):
@@ -147,6 +185,10 @@ class Trends(Struct):
         dict[str, list[list[int | None]]],
         _about("By metric, then row, then release. Ranks here are by metrics alone."),
     ]
+    commits: Annotated[
+        list[int | None], _about("To the source, since the release before; null if unknown.")
+    ] = []
+    fixes: Annotated[list[int | None], _about("Of those commits.")] = []
 
 
 class TestedRelease(Struct):
@@ -165,6 +207,8 @@ class BacktestResult(Struct):
     verdict: str
     releases: list[TestedRelease]
     means: dict[str, Score]
+    order: Annotated[str, _about("The report's own, which the verdict is about.")] = DEFAULT
+    calibration: Annotated[list[Band], _about("Chances, beside what happened.")] = []
 
 
 class Unread(Struct):
@@ -203,6 +247,10 @@ class Report(Struct, kw_only=True):
     definitions: dict[str, Definition]
     commits: list[Commit]
     tables: Annotated[dict[Level, Table], _about("By level; a level without rows is absent.")]
+    plan: Annotated[list[Action], _about("As `faultrank plan`; people only with --names.")] = []
+    left_out_places: Annotated[
+        dict[str, dict[str, int]], _about("Files by kind, then by folder or path; most first.")
+    ] = {}
 
     def __repr__(self) -> str:
         return f"<Report on {self.subject.name}>"

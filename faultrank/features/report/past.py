@@ -6,10 +6,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from faultrank.features.backtest.scores import DEFAULT, RANDOM, SIZE, Score
+from faultrank.features.backtest.scores import DEFAULT, ORDERS, RANDOM, SIZE, Score
 from faultrank.features.diff import comparison
 from faultrank.features.rank.ranking import Ranking
-from faultrank.features.report.model import BacktestResult, Change, Changes, TestedRelease, Trends
+from faultrank.features.report.fixes import fixes_by_release
+from faultrank.features.report.model import (
+    BacktestResult,
+    Change,
+    Changes,
+    Fork,
+    TestedRelease,
+    Trends,
+)
 from faultrank.features.trend import Trend
 from faultrank.wording import day
 from faultrank.workspace.baseline import Baseline, named_baseline, releases_before
@@ -22,6 +30,7 @@ from faultrank_extractor import (
     Found,
     InputError,
     ReleaseChoice,
+    ancestry,
     summarise,
 )
 
@@ -39,12 +48,14 @@ class Request:
     since: str | None
     releases: ReleaseChoice
     backtest: bool
+    names: bool  # of people and teams
 
 
 @dataclass
 class Past:
     release: str | None = None  # of the analysed commit
     changes: Changes | None = None
+    new_commits: frozenset[str] = frozenset()  # those that the baseline lacks
     trends: Trends | None = None
     backtest: BacktestResult | None = None
     missing: dict[str, str] = field(default_factory=dict)
@@ -59,7 +70,9 @@ class Past:
             self.missing[part] = str(error)
 
 
-def look_back(workspace: Workspace, revision: Revision, ranking: Ranking, request: Request) -> Past:
+def look_back(
+    workspace: Workspace, revision: Revision, ranking: Ranking, request: Request, is_edited: bool
+) -> Past:
     snapshot = revision.snapshot
     if not snapshot.commit:
         is_in_git = snapshot.location.repository is not None
@@ -68,10 +81,12 @@ def look_back(workspace: Workspace, revision: Revision, ranking: Ranking, reques
             raise InputError(f"cannot use --since: {why}")
         parts = ["changes", "trends", "backtest"] if request.backtest else ["changes", "trends"]
         return Past(missing=dict.fromkeys(parts, why))
-    history = _History(workspace, revision, snapshot.commit, ranking, request)
+    history = _History(workspace, revision, snapshot.commit, ranking, request, is_edited)
     past, baseline = Past(history.release), history.baseline()
     with past.unless_impossible("changes"):
         past.changes = history.changes(baseline)
+        since = [snapshot.commit, f"^{past.changes.commit}"]
+        past.new_commits = frozenset(ancestry(workspace.repository, since))
     with past.unless_impossible("trends"):
         past.trends = history.trends()
     with past.unless_impossible("backtest"):
@@ -84,14 +99,23 @@ class _History:
     """The history behind a revision that has a commit."""
 
     def __init__(
-        self, workspace: Workspace, now: Revision, commit: str, ranking: Ranking, request: Request
+        self,
+        workspace: Workspace,
+        now: Revision,
+        commit: str,
+        ranking: Ranking,
+        request: Request,
+        is_edited: bool,
     ) -> None:
         self.notices: list[Notice] = []
         self._workspace, self._repository = workspace, workspace.repository
         self._now, self._commit, self._ranking, self._request = now, commit, ranking, request
         self._found = workspace.releases(replace(request.releases, last=None), required=False)
         self._earlier = releases_before(self._repository, self._found.releases, commit)
-        self.release = next((r.tag for r in self._found.releases if r.commit == commit), None)
+        own = [release for release in self._found.releases if release.commit == commit][-1:]
+        self.release, self._is_edited = own[0].tag if own else None, is_edited
+        if is_edited:  # the edits follow the commit's own release
+            self._earlier += own
 
     def baseline(self) -> Baseline | None:
         """Refuses a `since` that means nothing. None if a shallow clone does not reach it."""
@@ -99,25 +123,30 @@ class _History:
             return named_baseline(self._repository, since, self._commit)
         if self._earlier:
             return Baseline(self._earlier[-1].tag, self._earlier[-1].commit)
-        if self.release and not self._repository.is_shallow:
-            return Baseline(self.release, self._commit)
-        if recent := named_baseline(self._repository, _SPAN_WITHOUT_RELEASES, self._commit):
-            text = (
-                f"With no release to compare with, changes span the last {_SPAN_WITHOUT_RELEASES}."
-            )
-            self.notices.append(Notice(text))
-        return recent
+        return named_baseline(self._repository, _SPAN_WITHOUT_RELEASES, self._commit)
 
     def changes(self, baseline: Baseline | None) -> Changes:
         if baseline is None:
             raise InputError(_SHALLOW)
         label = baseline.label
+        if self._request.since is None and not self._earlier:
+            if baseline.commit == self._commit and not self._is_edited:
+                raise InputError("this is the first commit")
+            text = f"With no earlier release, changes span the last {_SPAN_WITHOUT_RELEASES}."
+            self.notices.append(Notice(text))
         span = self._workspace.delta(self._workspace.at(baseline.commit, label), self._now)
         self.notices += span.notices
         compared = comparison.compare_rankings(self._workspace, span, self._ranking)
-        date = day(self._repository.commit_time(baseline.commit))
+        time, history = self._repository.commit_time(baseline.commit), self._now.history
         rows = [_change(compared, change) for change in compared.changes]
-        return Changes(label, baseline.commit, date, rows)
+        is_old = history is not None and time < history.since
+        return Changes(label, baseline.commit, day(time), rows, self._fork(baseline), is_old)
+
+    def _fork(self, baseline: Baseline) -> Fork | None:
+        base = self._repository.merge_base(baseline.commit, self._commit)
+        if base is None or base == baseline.commit:
+            return None
+        return Fork(base, day(self._repository.commit_time(base)))
 
     def trends(self) -> Trends:
         if not self._earlier:
@@ -128,7 +157,7 @@ class _History:
         survey = self._workspace.survey(Found(self._earlier[-last:], []), level)
         trend.add_releases(survey)
         present = summarise(self._now, self._workspace.location, level)
-        lineages = trend.add(self.release or "now", present)
+        lineages = trend.add("now" if self._is_edited else self.release or "now", present)
         self.notices += map(Notice, self._found.notes)
         self.notices += [one for one in survey.unread if one.problem not in self._now.problems]
         figures = {name: values.tolist() for name, values in trend.project_figures().items()}
@@ -138,7 +167,11 @@ class _History:
             whole = np.nan_to_num(values).astype(np.int64).astype(object)
             whole[np.isnan(values)] = None
             rows[name] = whole.tolist()
-        return Trends(figures.pop("release"), figures, rows)
+        labels = figures.pop("release")
+        ends = {release.tag: release.commit for release in self._earlier[-last - 1 :]}
+        work = fixes_by_release(self._now, ends | {labels[-1]: self._commit})
+        commits, fixes = zip(*(work.get(label, (None, None)) for label in labels), strict=True)
+        return Trends(labels, figures, rows, list(commits), list(fixes))
 
     def backtest(self) -> BacktestResult:
         from faultrank.features.backtest.run import RELEASES_TESTED, backtest
@@ -146,15 +179,23 @@ class _History:
         result = backtest(self._workspace, replace(self._request.releases, last=RELEASES_TESTED))
         own = [note for note in result.notes if note not in self._found.notes]
         self.notices += [Notice(f"Back-test: {note}") for note in own]
+        predictor = self._ranking.predictor
+        order = predictor if predictor in ORDERS and predictor != "consensus" else DEFAULT
+        if predictor not in ORDERS:
+            why = f"{predictor} learns from later fixes, so the default order is tested instead"
+            self.notices.append(Notice(f"Back-test: {why}."))
+
+        def shown(scores: dict[str, Score]) -> dict[str, Score]:
+            return {one: scores[one] for one in (order, DEFAULT, SIZE, RANDOM) if scores}
+
         releases = [
-            TestedRelease(test.release, test.classes, test.fixed, _beside_size(test.scores))
+            TestedRelease(test.release, test.classes, test.fixed, shown(test.scores))
             for test in result.releases
         ]
-        return BacktestResult(result.source, result.verdict, releases, _beside_size(result.means))
-
-
-def _beside_size(scores: dict[str, Score]) -> dict[str, Score]:
-    return {order: scores[order] for order in (DEFAULT, SIZE, RANDOM) if scores}
+        verdict = result.verdict_on(order)
+        return BacktestResult(
+            result.source, verdict, releases, shown(result.means), order, result.bands
+        )
 
 
 def _change(compared: comparison.Comparison, change: comparison.Shift) -> Change:

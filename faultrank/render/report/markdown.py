@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from faultrank.features.diff.comparison import Verdict
 from faultrank.features.report import summary
 from faultrank.features.report.model import BacktestResult, Change, Entry, Report, Trends
-from faultrank.features.report.remote import link
 from faultrank.render.markdown import MOST_BYTES, code, linked, prose, table
+from faultrank.render.plan import facts_of, place_lines
 from faultrank.wording import counted, plural
 
 _FEWEST_OF_A_LIST = 10
@@ -24,30 +24,42 @@ def markdown(report: Report) -> str:
 def _lines(report: Report, most: int) -> Iterator[str]:
     subject, totals = report.subject, report.totals
     yield f"## Fault risk in {code('/'.join(filter(None, (subject.name, subject.folder))))}"
+    edits = f", {summary.edits(subject)}" * bool(subject.edited)
     at = (
-        f"At {code(subject.release or subject.commit[:10])}, {subject.date}: "
+        f"At {code(subject.release or subject.commit[:10])}, {subject.date}{edits}: "
         if subject.commit
         else ""
     )
     nouns = {"classes": "class", "functions": "function", "files": "file"}
     sizes = ", ".join(counted(int(totals[k]), noun) for k, noun in nouns.items() if k in totals)
-    yield f"\n{at}{totals['sloc']:,} lines of code, {sizes}.\n"
-    for number, step in enumerate(report.first_steps, 1):
-        yield f"{number}. **{step.action}** {_name(report, step.entry)}. {prose(step.why)}"
+    yield f"\n{at}{totals['sloc']:,} lines of code, {sizes}."
+    if report.trends:
+        yield f"\nTrend from {code(report.trends.labels[0])}. {summary.direction(report.trends)}"
+    yield from _plan(report, most)
 
     yield f"\n### Riskiest {plural(report.level)}"
-    yield f"\n{summary.flagged_share(report)}, {summary.basis(report)}. {summary.CAVEAT}"
-    rows = [
-        (f"{e.rank:,}", _name(report, e), _place(e), "; ".join(e.reasons) + _change_of(e))
-        for e in report.riskiest[:most]
-    ]
+    yield f"\n{summary.flagged_share(report)}, {summary.basis(report)}. {summary.caveat(report)}"
+    rows = [(f"{e.rank:,}", _name(report, e), _place(e), _why(e)) for e in report.riskiest[:most]]
     yield from table(("Rank", "Name", "Place", "Why"), rows, len(report.riskiest))
     yield from _changes(report, most)
     if report.trends:
         yield from _trends(report.trends)
     if report.backtest:
         yield from _backtest(report.backtest)
-    yield from _coverage(report, most)
+    yield from _left_out(report, most)
+
+
+def _plan(report: Report, most: int) -> Iterator[str]:
+    yield "\n### Do first\n"
+    for number, action in enumerate(report.plan[:most], 1):
+        url = summary.source_link(report.subject, action.path, action.line)
+        first, *others = place_lines(action)
+        yield f"{number}. {prose(action.advice)}: {linked(first, url)}"
+        yield from (f"   - also {code(place)}" for place in others[:most])
+        yield from (f"   - {prose(fact)}" for fact in facts_of(action))
+        yield f"   - Done when {prose(action.done_when)}."
+    if not report.plan:
+        yield summary.NO_PLAN
 
 
 def _changes(report: Report, most: int) -> Iterator[str]:
@@ -58,10 +70,12 @@ def _changes(report: Report, most: int) -> Iterator[str]:
         f"{n:,} {words}" for v, words in summary.VERDICTS.items() if (n := len(changes.of(v)))
     ]
     yield (", ".join(counts) or f"No {report.level} got better or worse") + "."
+    if changes.fork:
+        yield f"\nCompared with {code(changes.commit[:10])}. {prose(summary.fork(changes))}"
     groups = {"Worse": summary.worse(changes), "Better": changes.of(Verdict.IMPROVED)}
     for title, group in groups.items():
         rows = [
-            (f"{c.rank:,}", _name(report, c), summary.moves(c) + _change_of_kind(c))
+            (f"{c.rank:,}", _name(report, c), prose(summary.moves(c)) + _change_of_kind(c))
             for c in group[:most]
         ]
         yield from table(("Rank", title, "What moved"), rows, len(group))
@@ -69,12 +83,14 @@ def _changes(report: Report, most: int) -> Iterator[str]:
 
 def _trends(trends: Trends) -> Iterator[str]:
     yield "\n<details><summary>Trends</summary>"
-    figures = summary.figures(trends)
+    figures = list(summary.figures(trends))
     rows = [
-        (code(label), *(f"{trends.project[name][at]:,}" for name in figures))
+        (code(label), *(figure.text(at) for figure in figures))
         for at, label in enumerate(trends.labels)
     ]
-    yield from table(("Release", *map(str.capitalize, figures.values())), rows[-_RELEASES:])
+    yield from table(("Release", *(one.label for one in figures)), rows[-_RELEASES:], len(rows))
+    yield ""
+    yield from (f"- {figure.label}: {figure.meaning}" for figure in figures)
     yield "\n</details>"
 
 
@@ -82,7 +98,7 @@ def _backtest(backtest: BacktestResult) -> Iterator[str]:
     yield f"\n### Back-test\n\n{prose(backtest.verdict)}"
     rows = [
         (
-            summary.ORDERS[order],
+            summary.order_label(order),
             f"{s.hits_in_top_10:.1f}",
             f"{s.hits_in_top_20:.1f}",
             f"{s.auc:.2f}",
@@ -90,12 +106,23 @@ def _backtest(backtest: BacktestResult) -> Iterator[str]:
         for order, s in backtest.means.items()
     ]
     yield from table(("Order", "Fixed in top 10", "Fixed in top 20", "AUC"), rows)
+    if rows:
+        yield f"\n{summary.AUC}"
+    bands = [
+        (
+            f"{b.low:.0%} to {b.high:.0%}",
+            f"{b.fixed:,} of {b.rows:,}",
+            f"{b.said:.0%}",
+            f"{b.happened:.0%}",
+        )
+        for b in backtest.calibration
+    ]
+    yield from table(("Chance of a fix", "Fixed within a year", "Said", "Happened"), bands)
 
 
-def _coverage(report: Report, most: int) -> Iterator[str]:
+def _left_out(report: Report, most: int) -> Iterator[str]:
     yield "\n### What was left out\n"
-    kinds = ", ".join(f"{count:,} {kind}" for kind, count in report.left_out.items())
-    yield f"- Files left out: {kinds or 'none'}."
+    yield from [f"- {prose(line)}" for line in summary.left_out(report)] or ["- No file."]
     for file in report.unread[:most]:
         extent = "partly" if file.is_partly_read else "not"
         yield f"- {code(file.path)} was {extent} read: {prose(file.reason)}"
@@ -108,15 +135,17 @@ def _coverage(report: Report, most: int) -> Iterator[str]:
 
 
 def _name(report: Report, row: Entry | Change) -> str:
-    return linked(row.name, link(report.subject.source_url, row.path, row.line))
+    return linked(row.name, summary.source_link(report.subject, row.path, row.line))
 
 
 def _place(entry: Entry) -> str:
     return code(f"{entry.path}:{entry.line}")
 
 
-def _change_of(entry: Entry) -> str:
-    return f" (**{summary.VERDICTS[entry.change]}**)" if entry.change else ""
+def _why(entry: Entry) -> str:
+    owners = [f"owned by {', '.join(map(code, entry.owners))}"] if entry.owners else []
+    change = f" (**{summary.VERDICTS[entry.change]}**)" if entry.change else ""
+    return "; ".join([*entry.reasons, *owners]) + change
 
 
 def _change_of_kind(change: Change) -> str:

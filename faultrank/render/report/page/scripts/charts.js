@@ -1,132 +1,56 @@
-// Drawing with plotly, which is unpacked only once the page is usable.
+// Column charts. They start at zero, so that 31 to 32 does not look like a cliff.
 
-const CHART_CONFIG = { displayModeBar: false, responsive: true };
-const descriptions = new Map(); // by element, to draw it again in another theme
-const colours = new Map();
-let drawing; // charts queue on this promise
+const CHART = { width: 360, top: 16, plot: 84, letter: 5.8, slantedLetter: 4.2, longestLabel: 20 };
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-const pause = () => new Promise((resume) => setTimeout(resume));
+const compact = (value) => (value < 1000 ? number(value) : COMPACT.format(value));
 
-async function loadPlotly() {
-  const script = document.createElement("script");
-  script.textContent = await unpack("packed-plotly"); // the page's policy allows it by its hash
-  document.head.append(script);
-}
-
-/** `describe` gives plotly's data and layout. Input is handled between one chart and the next. */
-function draw(node, describe) {
-  descriptions.set(node, describe);
-  node.setAttribute("aria-busy", true);
-  drawing = (drawing ?? pause().then(loadPlotly))
-    .then(pause)
-    .then(async () => {
-      if (descriptions.get(node) !== describe) return;
-      const { data, layout } = describe();
-      await Plotly.react(node, data, { ...commonLayout(), ...layout }, CHART_CONFIG);
-      node.removeAttribute("aria-busy");
-    })
-    .catch(reportError);
-  return drawing;
-}
-
-function discardCharts(container) {
-  for (const node of descriptions.keys()) {
-    if (!container.contains(node)) continue;
-    descriptions.delete(node);
-    node.removeAttribute("aria-busy");
-    window.Plotly?.purge(node);
-  }
-}
-
-function redrawCharts() {
-  colours.clear();
-  for (const [node, describe] of descriptions) draw(node, describe);
-}
-
-/** A colour of the style sheet, as the present theme has it. */
-function colour(name) {
-  if (!colours.has(name)) {
-    const probe = document.body.appendChild(element("span", { style: `color: var(--${name})` }));
-    colours.set(name, getComputedStyle(probe).color);
-    probe.remove();
-  }
-  return colours.get(name);
-}
-
-/** Plotly reads its labels as a kind of HTML. */
-const chartText = (text) =>
-  printable(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-function commonLayout() {
-  return {
-    paper_bgcolor: colour("card"),
-    plot_bgcolor: colour("card"),
-    font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: colour("muted") },
-    hoverlabel: {
-      bgcolor: colour("card"),
-      bordercolor: colour("muted"),
-      font: { color: colour("ink") },
-    },
-    margin: { t: 16, r: 24, b: 26, l: 44 },
-    showlegend: false,
-    dragmode: false,
+/** A column has a `label`, a `hint`, and a `value` or null. A mark is a line `at` columns along. */
+function chartFigure({ title, caption, columns, format = compact, marks = [] }) {
+  const longest = Math.max(...columns.map(({ label }) => label.length));
+  const slant = longest > 4 ? CHART.slantedLetter * longest : 0; // the room that slanted labels take
+  const left = Math.max(0, slant - CHART.width / columns.length / 2);
+  const [step, floor] = [(CHART.width - left) / columns.length, CHART.top + CHART.plot];
+  const scale = CHART.plot / (Math.max(...columns.map(({ value }) => value)) || 1);
+  const textOf = ({ value }) => (value === null ? "–" : format(value));
+  const widest = Math.max(slant ? 2 : longest, ...columns.map((one) => textOf(one).length));
+  const every = Math.ceil((widest * CHART.letter) / step);
+  const column = ({ label, hint, value }, at) => {
+    const [x, height] = [left + (at + 0.5) * step, value * scale];
+    const under = `translate(${x} ${floor + 12}) rotate(${slant ? -40 : 0})`;
+    return shape(
+      "g",
+      {},
+      shape("title", {}, hint),
+      shape("rect", { x: x - 0.4 * step, y: floor - height, width: 0.8 * step, height }),
+      (columns.length - 1 - at) % every === 0 && [
+        shape("text", { x, y: floor - height - 4 }, textOf({ value })),
+        shape("text", { class: slant ? "label slanted" : "label", transform: under }, label),
+      ],
+    );
   };
-}
-
-const axis = (settings) => ({
-  fixedrange: true,
-  zeroline: false,
-  gridcolor: colour("rule"),
-  ticklabelstandoff: 5,
-  ...settings,
-});
-
-function chartFigure(title, caption, describe) {
-  const chart = element("div", {
-    class: "chart",
-    role: "img",
-    "aria-label": `${title}: ${caption}`,
-  });
-  draw(chart, describe);
-  const heading = element(
-    "figcaption",
+  const line = ({ at }, nth) =>
+    shape("path", { class: `mark-${nth}`, d: `M${left + at * step} 0V${floor}` });
+  const viewBox = `0 0 ${CHART.width} ${floor + 18 + slant}`;
+  return element(
+    "figure",
     {},
-    element("strong", {}, title),
-    element("span", {}, caption),
+    element("figcaption", {}, element("strong", {}, title), element("span", {}, caption)),
+    shape(
+      "svg",
+      { viewBox, role: "img", "aria-label": title },
+      marks.map(line),
+      columns.map(column),
+    ),
   );
-  return element("figure", {}, heading, chart);
 }
 
-/** A figure over the releases. `values` is null where the row did not exist. */
-function trendFigure(title, values) {
-  const known = values.filter(isPresent);
-  const [first, last] = [known[0], known.at(-1)];
-  const percent = first ? Math.round((100 * (last - first)) / first) : 0;
-  const change = percent ? ` (${percent > 0 ? "+" : "−"}${number(Math.abs(percent))}%)` : "";
-  const labels = report.trends.labels.map(chartText);
-  const ticks = labels.length > 4 ? [0, labels.length >> 1, labels.length - 1] : [...labels.keys()];
-  return chartFigure(title, `${number(first)} → ${number(last)}${change}`, () => ({
-    data: [
-      {
-        x: [...labels.keys()],
-        y: values,
-        hovertext: values.map((value, at) => `${labels[at]}: ${number(value)}`),
-        hoverinfo: "text",
-        mode: "lines+markers",
-        line: { color: colour("accent"), width: 2 },
-        marker: { size: 5 },
-      },
-    ],
-    layout: {
-      xaxis: axis({
-        showgrid: false,
-        tickvals: ticks,
-        ticktext: ticks.map((at) => labels[at].match(/v?\d+([._-]\d+)+/)?.[0] ?? labels[at]),
-        tickangle: 0,
-        range: [-0.3, labels.length - 0.7],
-      }),
-      // From zero, so that 31 to 32 does not look like a cliff.
-      yaxis: axis({ range: [0, 1.12 * Math.max(1, ...known)], nticks: 4 }),
-    },
+/** A figure over the releases. `values` is null where it is not known. */
+function trendFigure(title, caption, values, format) {
+  const columns = words.releases.map((label, at) => ({
+    label: label.length > CHART.longestLabel ? `…${label.slice(-CHART.longestLabel)}` : label,
+    value: values[at],
+    hint: `${report.trends.labels[at]}: ${values[at] === null ? "none" : (format ?? number)(values[at])}`,
   }));
+  return chartFigure({ title, caption, columns, format });
 }

@@ -4,8 +4,7 @@
 const byId = (id) => document.getElementById(id);
 
 /** Attributes and children that are null, undefined or false are left out. */
-function element(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
+function filled(node, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (isPresent(value)) node.setAttribute(name, value);
@@ -13,6 +12,15 @@ function element(tag, attributes = {}, ...children) {
   const content = children.flat(Infinity).filter(isPresent);
   node.append(...content.map((child) => (typeof child === "string" ? printable(child) : child)));
   return node;
+}
+
+const element = (tag, ...content) => filled(document.createElement(tag), ...content);
+const shape = (tag, ...content) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), ...content);
+
+function refill(id, ...children) {
+  byId(id).replaceChildren();
+  filled(byId(id), {}, children);
 }
 
 const isPresent = (value) => value !== null && value !== undefined && value !== false;
@@ -53,7 +61,11 @@ const FRACTIONAL = new Intl.NumberFormat("en", {
 });
 
 const number = (value) => (Math.abs(value) >= 100 ? WHOLE : FRACTIONAL).format(value);
-const plural = (noun) => noun + (noun.endsWith("s") ? "es" : "s");
+const percent = (share) => `${Math.round(100 * share)}%`;
+// Never 0% or 100%, which no estimate can be.
+const chanceText = (chance) => (chance < 0.005 ? "under 1%" : percent(Math.min(chance, 0.99)));
+const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
+const plural = (noun) => noun + (/[sx]$/.test(noun) ? "es" : "s");
 const counted = (count, noun) => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
 const joined = (nodes, separator) => nodes.flatMap((node, at) => (at ? [separator, node] : [node]));
 const muted = (...children) => element("span", { class: "muted" }, children);

@@ -1,10 +1,21 @@
 // The parts of the panel of details. A part that has nothing to say gives null or false.
 
-const METHODS_SHOWN = 8;
+const LINES_SHOWN = 8;
 const NAMES_SHOWN = 12;
 
 const part = (title, ...content) => element("section", {}, element("h3", {}, title), content);
 const more = (title, content) => element("details", {}, element("summary", {}, title), content);
+
+const hint = (text) => element("p", { class: "muted" }, text);
+
+/** A table of the first few, with the rest behind "and N more". */
+function longTable(head, items, cells) {
+  const [first, rest] = [items.slice(0, LINES_SHOWN), items.slice(LINES_SHOWN)];
+  const others = rest.length > 0 && more(`and ${number(rest.length)} more`);
+  const fill = () => others.append(simpleTable(head, rest.map(cells)));
+  if (others) others.addEventListener("toggle", fill, { once: true });
+  return first.length > 0 && [simpleTable(head, first.map(cells)), others];
+}
 
 /** The first few, and a button that puts the rest in its place. */
 function someOf(links) {
@@ -16,7 +27,7 @@ function someOf(links) {
   const button = element(
     "button",
     { type: "button", click: reveal },
-    `${number(rest.length)} more`,
+    `and ${number(rest.length)} more`,
   );
   return joined([...links.slice(0, NAMES_SHOWN), ...(rest.length ? [button] : [])], ", ");
 }
@@ -30,56 +41,129 @@ function methodLink(owner, method) {
   );
 }
 
-function changePart(table, row, level) {
-  const change = changeOf(level, row);
-  if (!change?.old_rank) return null;
-  const hasMoved = change.old_name !== change.name || change.old_path !== change.path;
-  const lines = [
-    ...(hasMoved ? [`was ${change.old_name} in ${change.old_path}`] : []),
-    `rank ${number(change.old_rank)} → ${number(change.rank)}`,
-    ...Object.entries(change.metrics).map(
-      ([name, pair]) => `${labelOf(name)} ${pair.map(number).join(" → ")}`,
-    ),
-  ];
-  return part(`Since ${report.changes.since}`, bullets(lines));
+function factsPart(table, row) {
+  const fact = ({ values, format, label, definition }) =>
+    element(
+      "div",
+      {},
+      element("dt", {}, label, element("small", {}, definition)),
+      element("dd", {}, values[row] === null ? "unknown" : format(values[row])),
+    );
+  return element("dl", { class: "totals facts" }, factsOf(table).map(fact));
 }
 
+function changePart(table, row, level) {
+  const change = changeOf(level, row);
+  const commits = ownCommits(table, row).filter(({ is_new }) => is_new);
+  if (!change && !commits.length) return null;
+  const { old_rank, old_name, old_path, name, path, metrics = {}, why } = change ?? {};
+  const moved = ([metric, pair]) =>
+    `${labelOf(metric)} ${pair.filter(isPresent).map(number).join(" → ")}`;
+  const lines = [
+    why,
+    old_rank && (old_name !== name || old_path !== path) && `was ${old_name} in ${old_path}`,
+    old_rank && `rank ${number(old_rank)} → ${number(row + 1)}`,
+    Object.entries(metrics).map(moved).join(" · "),
+    filesOf(table, row).some((file) => editedPaths.has(file)) && "its file has uncommitted edits",
+  ];
+  const span = report.changes.predates_history ? ` in the last ${words.years} years` : "";
+  const account = `${counted(commits.length, "commit")} changed its own code${span}`;
+  return part(
+    `Since ${report.changes.since}`,
+    bullets(lines.filter(Boolean)),
+    table.own && hint(account + (commits.length > 1 ? ". Those that added most are first." : ".")),
+    commitTable(commits.sort((a, b) => b.added - a.added)),
+  );
+}
+
+/** Those with most fixes first, and then the heaviest. */
 function methodsPart(table, row) {
   const methods = table.structure?.methods[row] ?? [];
   if (!methods.length) return null;
-  const { cc, sloc } = report.tables.function.metrics;
+  const functions = report.tables.function;
+  const { cc, sloc } = functions.metrics;
+  const fixes = (at) => functions.own?.past_fixes[at] ?? 0;
+  const facts = factsOf(functions).filter(({ key }) => key === "past_fixes" || key === "coverage");
   const cells = (at) => [
-    methodLink(table.columns.name[row], at),
+    [methodLink(table.columns.name[row], at), placeLink("function", at)],
+    ...facts.map(({ values, format }) =>
+      values[at] === null ? "–" : format === number ? values[at] : format(values[at]),
+    ),
     cc[at],
     sloc[at],
-    placeLink("function", at),
   ];
-  const list = (rows) => simpleTable(["method", "complexity", "lines", "place"], rows.map(cells));
-  const rest = methods.slice(METHODS_SHOWN);
   return part(
-    "Heaviest methods",
-    list(methods.slice(0, METHODS_SHOWN)),
-    rest.length > 0 && more(`${number(rest.length)} more`, list(rest)),
+    methods.some(fixes) ? "Methods, the most often fixed first" : "Methods, the heaviest first",
+    longTable(
+      ["method", ...facts.map(({ label }) => label), "complexity", "lines"],
+      methods.toSorted((a, b) => fixes(b) - fixes(a)),
+      cells,
+    ),
   );
+}
+
+const ownCommits = ({ own }, row) =>
+  (own?.commits[row] ?? []).map(([at, added, removed]) => ({
+    ...report.commits[at],
+    added,
+    removed,
+  }));
+
+function commitTable(commits) {
+  const base = report.subject.commit_url;
+  const cells = ({ id, date, subject, author, is_fix, added, removed }) => [
+    element(base ? "a" : "span", { href: base && base + id }, element("code", {}, id.slice(0, 8))),
+    element("time", {}, date),
+    [is_fix && [badge("fix", "fix"), " "], subject, author && muted(` by ${author}`)],
+    ...(added === undefined ? [] : [added, removed]),
+  ];
+  const sizes = commits[0]?.added === undefined ? [] : ["lines added", "removed"];
+  return longTable(["commit", "date", "subject", ...sizes], commits, cells);
+}
+
+function commitsPart(table, row) {
+  const inYears = (count) => `${counted(count, "commit")} in the last ${words.years} years`;
+  if (table.own) {
+    const commits = ownCommits(table, row);
+    const people = commits.length ? `, by ${counted(table.own.authors[row], "author")}` : "";
+    const account = `${inYears(commits.length)}${people}. Layout and comments do not count.`;
+    return part("Commits to its own code", hint(account), commitTable(commits));
+  }
+  if (!table.work) return null;
+  const [latest, count] = [table.work.latest[row], table.work.in_three_years[row]];
+  const cut = count > latest.length ? `: these and ${number(count - latest.length)} more.` : ".";
+  const commits = latest.map((at) => report.commits[at]);
+  return part("Commits to its files", hint(inYears(count) + cut), commitTable(commits));
+}
+
+function peoplePart(table, row) {
+  const owners = table.columns.owners?.[row];
+  const commits = ownCommits(table, row).filter(({ author }) => author);
+  const authors = [...Map.groupBy(commits, ({ author }) => author)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([author, own]) => element("span", { tabindex: -1 }, `${author} (${number(own.length)})`));
+  const lines = [
+    owners && `Owners, by CODEOWNERS: ${owners.join(", ") || "none"}`,
+    authors.length > 0 && ["Commits by ", someOf(authors)],
+  ].filter(Boolean);
+  return lines.length > 0 && part("People", bullets(lines));
 }
 
 function trendPart(table, row, level) {
   if (!report.trends || level !== report.level) return null;
   const { labels, rows } = report.trends;
   const present = [...labels.keys()].filter((at) => rows.rank[row][at] !== null);
-  if (present.length < 2)
-    return part("Trend", element("p", {}, "No earlier release in this report has it."));
+  if (present.length < 2) return part("Trend", hint("No earlier release in this report has it."));
   const names = Object.keys(rows);
-  const figures = names.slice(0, 3).map((name) => trendFigure(labelOf(name), rows[name][row]));
-  const head = [
-    "release",
-    ...names.map((name) => (name === "rank" ? "rank by metrics" : labelOf(name))),
-  ];
+  const figures = names
+    .slice(0, 2)
+    .map((name) => trendFigure(labelOf(name), meaningOf(name), rows[name][row]));
+  const head = names.map((name) => (name === "rank" ? "rank by metrics" : labelOf(name)));
   const cells = present.map((at) => [labels[at], ...names.map((name) => rows[name][row][at])]);
   return part(
     "Trend",
     element("div", { class: "figures" }, figures),
-    more("As a table", simpleTable(head, cells)),
+    more("As a table", simpleTable(["release", ...head], cells)),
   );
 }
 
@@ -116,33 +200,14 @@ function groupsPart(table, row) {
   );
 }
 
-function commitsPart({ work }, row) {
-  if (!work) return null;
-  const base = report.subject.commit_url;
-  const lines = work.latest[row].map((at) => {
-    const { id, date, subject } = report.commits[at];
-    const link = element(
-      base ? "a" : "span",
-      { href: base && base + id },
-      element("code", {}, id.slice(0, 10)),
-    );
-    return element("li", {}, link, muted(` ${date} `), subject);
-  });
-  const counts = `${number(work.this_year[row])} in the last year, ${number(work.in_three_years[row])} in three years.`;
-  return part(
-    "Commits to its files",
-    element("p", { class: "muted" }, counts),
-    element("ul", { class: "plain" }, lines),
-  );
-}
-
 function votesPart({ votes }, row) {
   const cells = Object.entries(votes).map(([predictor, vote]) => [
     predictorName(predictor),
     vote.risk[row],
     vote.flagged[row] ? "flagged" : "not flagged",
   ]);
-  return part("Votes", simpleTable(["predictor", "score (1 is the riskiest)", "verdict"], cells));
+  const head = ["predictor", "score (1 is the riskiest)", "verdict"];
+  return more("Each predictor's vote, by metrics alone", simpleTable(head, cells));
 }
 
 function metricsPart(table, row) {
@@ -153,12 +218,7 @@ function metricsPart(table, row) {
       (100 * values.filter((value) => value < values[row]).length) / values.length,
     );
     return [
-      element(
-        "span",
-        { title: report.definitions[metric].definition },
-        labelOf(metric),
-        muted(` ${metric}`),
-      ),
+      [labelOf(metric), " ", muted(metric), element("small", {}, meaningOf(metric))],
       values[row],
       percentile,
       element("span", { class: "bar" }, element("span", { style: `width: ${percentile}%` })),
@@ -179,5 +239,9 @@ function metricsPart(table, row) {
     ...sets.map((set) => `${set.predictor} threshold`),
   ];
   const names = new Set([...table.main_metrics, ...Object.keys(table.metrics)]);
-  return part("Metrics", simpleTable(head, [...names].map(cells)));
+  return part(
+    "Metrics",
+    hint("The percentile is the share of the project with a lower value."),
+    longTable(head, [...names], cells),
+  );
 }
