@@ -63,6 +63,7 @@ def test_python_variables(inside, before, after, inputs, outputs):
         ("auto x = g(a, *b, d);", "go();", "return x;", "a b", "x"),
         ("m_x = c;", "m_x = 0;", "g(m_x);", "c", ""),
         ("g(x, y, z);", "std::vector<int> x, *y = h(1, z);", "go();", "x y", ""),
+        ("x = 1;", "int& x = h();", "go();", "x", ""),
         ("g(y);", "const auto& [x, y] = h();", "go();", "y", ""),
         ("for (int c = 0; c < 3; ++c) g(c);", "go();", "g(c);", "", ""),
         ("if (a && g(c)) x++;", "int x = 0;", "g(x);", "a c x", "x"),
@@ -134,6 +135,13 @@ def test_a_counter_that_the_loops_head_declares():
           }
         }"""
     assert piece("cpp", source).outputs == ["kept"]
+
+
+@pytest.mark.parametrize(("head", "inputs"), [("self, cls", ["cls"]), ("cls, self", ["self"])])
+def test_only_a_methods_first_parameter_goes_without_saying(head, inputs):
+    source = f"class A:\n def f({head}):\n" + "  g(self, cls)\n" * 5
+    (found,) = LANGUAGES["python"].pieces("a", source.encode(), 2)
+    assert found.inputs == inputs
 
 
 def test_a_case_of_a_switch_with_its_comment():

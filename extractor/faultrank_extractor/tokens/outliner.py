@@ -125,6 +125,10 @@ class Outliner(ABC):
     def inner_functions(self, first: int, last: int) -> Iterable[tuple[int, int, int]]:
         """Of each in a statement: where its parameters begin, and its body's ends."""
 
+    def receiver(self, unit: int) -> Names:
+        """The parameter, if any, that a new method would have without being given it."""
+        return NOTHING
+
     def function(self, head: int, first: int, last: int) -> Suite:
         given = self.parameters(head, first - 1)
         statements = self._statements(*self._unbraced(first, last))

@@ -75,7 +75,7 @@ class _Finder:
         units = outliner.structure.units
         self._margin = self._increments.depth(units.first[[unit]] + 1)
         self._body = outliner.function(units.name.item(unit), *outliner.body_of(unit))
-        self._receivers = {"self", "cls"} if units.is_class[units.parent[unit]] else set()
+        self._receiver = outliner.receiver(unit)
         self._closures = NOTHING.union(*self._local_functions(self._body))
         # A part of a named inner function is likely to be most of it.
         self._inner_ends = set(units.last[units.parent == unit].tolist())
@@ -224,7 +224,7 @@ class _Finder:
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
-            inputs = (effect.reads | outputs - effect.sets) & around.bound - self._receivers
+            inputs = (effect.reads | outputs - effect.sets) & around.bound - self._receiver
             if (
                 leaves is not None
                 and (is_end or not guards)

@@ -37,12 +37,8 @@ def leads(ground: Ground) -> Iterator[Lead]:
 def _follow(ground: Ground, row: int, twin: Twin, further: int) -> Proposal | None:
     rows = [row, twin.row]
     pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
-    is_near = _are_neighbours(ground, rows)
-    if (
-        twin.is_whole
-        and pair.is_mergeable
-        and (pair.missed or (is_near and _are_kin(ground, rows)))
-    ):
+    is_near = _are_neighbours(ground, rows) and _are_kin(ground, rows)
+    if twin.is_whole and pair.is_mergeable and (is_near or (pair.missed and pair.is_close)):
         return pair.proposal(further)
     if not (is_near and pair.shares_much):
         return None
@@ -109,9 +105,12 @@ class _Pair:
         other_results = sum(
             any(line.startswith("return ") for line in text) for _, text in self._differences
         )
-        self.shares_much = self._same >= _FEWEST_LINES
+        # Two long lists of the same arguments are one call each.
+        self.shares_much = sum(2 - line.endswith(",") for line in self._shared) >= 2 * _FEWEST_LINES
+        self.is_close = 2 * len(self._differences) <= _MOST_DIFFERENCES
         self.is_mergeable = (
-            self._same >= max(_FEWEST_LINES, _LEAST_SAME * max(len(ours), len(theirs)))
+            self.shares_much
+            and self._same >= _LEAST_SAME * max(len(ours), len(theirs))
             and len(self._differences) <= _MOST_DIFFERENCES
             and other_results < 2
             and ("await " in "".join(ours)) == ("await " in "".join(theirs))

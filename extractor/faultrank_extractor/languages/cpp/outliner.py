@@ -21,6 +21,7 @@ _FURTHER = re.compile(rb", [*&]* (?P<name> [nM] ) (?= [=;,({\[] )", re.VERBOSE) 
 _HEAD = re.compile(rb"(?: E?is? | [lwhnM] ) \(", re.VERBOSE)  # else if (
 _LABEL = re.compile(rb"(?: k [^:;]* | [DnM] ) :", re.VERBOSE)  # case A::B:
 _PARAMETER = re.compile(rb"(?<= [nMtq*&A>G_] ) [nM] (?= [,)=\[] )", re.VERBOSE)
+_REFERENCE = re.compile(rb"[nMtq>G*] & [nM] (?= [,)=:] )", re.VERBOSE)  # Item& item
 _STEPS = {"++", "--"}
 _UPDATES = {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", *_STEPS}
 
@@ -30,6 +31,7 @@ class CppOutliner(Outliner):
         super().__init__(structure, pair_brackets(structure.tokens, braces_are_blocks=True)[1])
         clauses = np.transpose(structure.flow.clauses).tolist()
         self._lambdas = {c[1]: tuple(c[1:]) for c in clauses if c[0] == Clause.LAMBDA}
+        self._references = {self.tokens.word(m.end() - 1) for m in _REFERENCE.finditer(self.shape)}
 
     def binds(self, effect: Effect) -> Names:
         return effect.declares
@@ -70,8 +72,8 @@ class CppOutliner(Outliner):
                 continue
             if at in declared:
                 yield at, Access.WRITE | Access.DECLARE
-            elif shape[at - 1] == ord("*"):
-                yield at, Access.READ
+            elif shape[at - 1] == ord("*") or word(at) in self._references:
+                yield at, Access.READ  # whatever is assigned goes to another variable
             elif shape[at + 1] == ord("="):
                 yield at, Access.WRITE
             elif word(at + 1) in _UPDATES or word(at - 1) in _STEPS:

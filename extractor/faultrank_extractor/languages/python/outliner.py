@@ -46,6 +46,11 @@ class PythonOutliner(Outliner):
         if (unit := self._defined_at(first)) and not self.structure.units.is_class[unit]:
             yield self.structure.units.name.item(unit) + 1, *self.body_of(unit)
 
+    def receiver(self, unit: int) -> Names:
+        units = self.structure.units
+        first = self.tokens.word(self.shape.find(b"(", units.name[unit]) + 1)
+        return frozenset({first} & {"self", "cls"} if units.is_class[units.parent[unit]] else ())
+
     def parameters(self, first: int, last: int) -> Names:
         at, found = max(self.shape.find(b"(", first, last), first) + 1, set()
         while at < last and self.shape[at] != ord(")"):
