@@ -91,6 +91,20 @@ def test_what_cannot_be_lifted_out_of_cpp(inside):
     assert cpp(inside, after="g();\n#endif" if "#" in inside else "g();") is None
 
 
+@pytest.mark.parametrize(
+    ("inside", "before", "after"),
+    [
+        ("g(x);", "auto x = [] { return 1; };", "go();"),
+        ("g(x);", "struct { int n; } x{};", "go();"),
+        ("g<x>();", "constexpr int x = 1;", "go();"),
+        ("TRY(g());", "go();", "out: go();"),
+    ],
+)
+def test_what_its_surroundings_hold_back(inside, before, after):
+    assert cpp(inside)
+    assert cpp(inside, before, after) is None
+
+
 def test_a_return_on_every_path_is_passed_on():
     assert python("if a:\n    return 1\nelse:\n    raise b").returns
     assert python("if a:\n    return 1") is None

@@ -17,7 +17,7 @@ NOTHING: Names = frozenset()
 SHARES = "shares"  # no exit, but as much of a bar: it assigns to variables that are not its own
 
 _EXITS = {"return": "return", "co_return": "return", "break": "break", "continue": "continue"}
-_EXITS |= dict.fromkeys(["yield", "co_yield", "goto", "va_start"], "other")
+_EXITS |= dict.fromkeys(["yield", "co_yield", "goto"], "other")
 _EXITS |= dict.fromkeys(["nonlocal", "global"], SHARES)
 _ENDINGS = {"return", "co_return", "raise", "throw", "break", "continue"}
 _STOPPED_BY = {
@@ -165,17 +165,20 @@ class Outliner(ABC):
         reads, writes, declares = (
             frozenset(name for name, how in found if how & wanted) for wanted in Access
         )
-        exits = {self._exit(at) for at in range(first, last + 1) if at not in hidden} - {""}
+        exits = {self.exit_at(at) for at in range(first, last + 1) if at not in hidden} - {""}
         ending = word(first) if word(first) in _ENDINGS else ""
         return Effect(reads - declares, writes, writes, declares, frozenset(exits), ending)
 
-    def _exit(self, at: int) -> str:
+    def exit_at(self, at: int) -> str:
         word = self.tokens.word(at)
         if word in ("raise", "throw") and self.end_of(at, at + 2) <= at + (word == "throw"):
             return "rethrow"
-        if word.isupper() and ("RETURN" in word or "GOTO" in word) and self.shape[at] == ord("M"):
-            return "other" if self.shape[at + 1] in b"(;" else ""
-        return "" if self.shape[at] in b"nM" and word != "va_start" else _EXITS.get(word, "")
+        return "" if self.shape[at] in b"nM" else _EXITS.get(word, "")
+
+    def cannot_pass(self, statement: Statement) -> bool:
+        """Whether what it defines, such as a closure, is of no use to another function."""
+        inner = (suite for suite in statement.suites if suite.kind == Clause.LAMBDA)
+        return any(statement.last - suite.last < 2 for suite in inner)
 
     def _control(self, first: int, limit: int) -> Statement:
         suites: list[Suite] = []

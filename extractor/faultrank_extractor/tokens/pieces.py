@@ -76,7 +76,7 @@ class _Finder:
         self._margin = self._increments.depth(units.first[[unit]] + 1)
         self._body = outliner.function(units.name.item(unit), *outliner.body_of(unit))
         self._receiver = outliner.receiver(unit)
-        self._closures = NOTHING.union(*self._local_functions(self._body))
+        self._fixed = NOTHING.union(*self._not_to_pass(self._body))
         # A part of a named inner function is likely to be most of it.
         self._inner_ends = set(units.last[units.parent == unit].tolist())
 
@@ -91,13 +91,12 @@ class _Finder:
             for (_, piece), (here, alone) in zip(found, costs, strict=True)
         ]
 
-    def _local_functions(self, suite: Suite) -> Iterator[Names]:
-        """Passing one to a new function, or out of it, makes nothing simpler."""
+    def _not_to_pass(self, suite: Suite) -> Iterator[Names]:
         for statement in suite.statements:
+            if self._outliner.cannot_pass(statement):
+                yield self._outliner.binds(statement.effect)
             for inner in statement.suites:
-                yield from self._local_functions(inner)
-                if inner.kind == Clause.LAMBDA and statement.last - inner.last < 2:
-                    yield self._outliner.binds(statement.effect)
+                yield from self._not_to_pass(inner)
 
     def _within(self, suite: Suite, around: _Context) -> Iterator[tuple[tuple[int, int], Piece]]:
         if suite.kind == Clause.LAMBDA and SHARES in suite.effect.exits:
@@ -231,7 +230,7 @@ class _Finder:
                 and (self._is_joint(statements, at + 1) or statement.effect.writes & outputs)
                 and (body_of or (topics == 1 and (blocks < 2 or not is_in_list)))
                 and bottom - top + 1 >= _FEWEST_LINES
-                and self._closures.isdisjoint(inputs | outputs)
+                and self._fixed.isdisjoint(inputs | outputs)
                 and self._stands_alone(top, last)
             ):
                 yield (

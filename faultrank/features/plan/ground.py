@@ -38,6 +38,7 @@ _COMMITS_IN_A_FIX = 3  # what a fix weighs
 _SWEEP = 30  # functions, from which a commit says less of each
 _REWRITTEN = 0.8  # of its lines, from which a commit may have brought it in
 _MOST_CANDIDATES = 300  # of each kind
+_SETTING_UP = {"__init__", "__new__", "__post_init__", "__del__", "__getstate__", "__setstate__"}
 _MOST_INPUTS = 5
 _MOST_OUTPUTS = {"python": 2, "cpp": 1}
 
@@ -124,6 +125,11 @@ class Ground:
         """The class row of a method."""
         owner: int = self.project.members.row.item(self.project.units.function_units[row])
         return owner if owner >= 0 else None
+
+    def is_constructor(self, row: int) -> bool:
+        """Or destructor: what sets up all of a class, and cannot leave it."""
+        word, qualifiers = self.word(row), name_parts(self.functions["name"][row])[-2:-1]
+        return word in _SETTING_UP or [word.lstrip("~")] == qualifiers
 
     def lineage(self, class_row: int) -> list[int]:
         """A class, and all that it inherits from."""

@@ -38,7 +38,8 @@ def _follow(ground: Ground, row: int, twin: Twin, further: int) -> Proposal | No
     rows = [row, twin.row]
     pair = _Pair(ground, rows, [twin.their_lines, twin.lines])
     is_near = _are_neighbours(ground, rows) and _are_kin(ground, rows)
-    if twin.is_whole and pair.is_mergeable and (is_near or (pair.missed and pair.is_close)):
+    is_whole = twin.is_whole and not ground.is_constructor(row)
+    if is_whole and pair.is_mergeable and (is_near or (pair.missed and pair.is_close)):
         return pair.proposal(further)
     if not (is_near and pair.shares_much):
         return None

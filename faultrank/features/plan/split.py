@@ -20,7 +20,6 @@ _MOST_OF_CLASS = 0.4
 _MOST_NEEDED, _MOST_INTRUDERS = 2, 1
 _MOST_TIES_OUT = 0.35  # for each tie within
 _AT_REST = 0.4  # what is left of the worth if only the rest of the class is being changed
-_SETTING_UP = {"__init__", "__new__", "__post_init__", "__del__", "__getstate__", "__setstate__"}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PLURAL = re.compile(r"(?<=..[^sui])s$")
 _NO_TOPIC = """get set has is can add remove delete update create make init load save handle process
@@ -64,7 +63,7 @@ class _Members:
         self._no_topic = {*_NO_TOPIC.split(), *_words(own_name)}
         for method, symbols in project.method_ties(row).items():
             word, used = ground.word(method), names(symbols)
-            if word not in _SETTING_UP and word.lstrip("~") != own_name:
+            if not ground.is_constructor(method):
                 self.rows[word].append(method)
                 self.uses[word] |= used if is_python else used & (methods | self.fields | inherited)
                 self.uses[word].discard(word)

@@ -7,7 +7,7 @@ import numpy as np
 
 from faultrank_extractor.tokens.brackets import pair_brackets
 from faultrank_extractor.tokens.flow import Clause
-from faultrank_extractor.tokens.outliner import Access, Effect, Names, Outliner
+from faultrank_extractor.tokens.outliner import Access, Effect, Names, Outliner, Statement
 from faultrank_extractor.tokens.structure import Structure
 
 # The patterns are written in the characters of syntax.py.
@@ -22,8 +22,10 @@ _HEAD = re.compile(rb"(?: E?is? | [lwhnM] ) \(", re.VERBOSE)  # else if (
 _LABEL = re.compile(rb"(?: k [^:;]* | [DnM] ) :", re.VERBOSE)  # case A::B:
 _PARAMETER = re.compile(rb"(?<= [nMtq*&A>G_] ) [nM] (?= [,)=\[] )", re.VERBOSE)
 _REFERENCE = re.compile(rb"[nMtq>G*] & [nM] (?= [,)=:] )", re.VERBOSE)  # Item& item
+_GOTO_LABEL = re.compile(rb"[;{}] [nM] :", re.VERBOSE)
+_LOCAL_TYPE = re.compile(rb"[uce]++ [nM]? (?: :[^;{]* )? \{", re.VERBOSE)  # struct State : Base {
 _STEPS = {"++", "--"}
-_UPDATES = {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", *_STEPS}
+_UPDATES = {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}
 
 
 class CppOutliner(Outliner):
@@ -31,7 +33,25 @@ class CppOutliner(Outliner):
         super().__init__(structure, pair_brackets(structure.tokens, braces_are_blocks=True)[1])
         clauses = np.transpose(structure.flow.clauses).tolist()
         self._lambdas = {c[1]: tuple(c[1:]) for c in clauses if c[0] == Clause.LAMBDA}
-        self._references = {self.tokens.word(m.end() - 1) for m in _REFERENCE.finditer(self.shape)}
+        self._references = {self._local(m.end() - 1) for m in _REFERENCE.finditer(self.shape)}
+        labels = (found.end() - 1 for found in _GOTO_LABEL.finditer(self.shape))
+        self._with_labels = {structure.unit_of.item(label) for label in labels}
+
+    def _local(self, name: int) -> tuple[int, str]:
+        return self.structure.unit_of.item(name), self.tokens.word(name)
+
+    def exit_at(self, at: int) -> str:
+        """A macro may hide a jump: by its name, or if its function has a label to jump to."""
+        word = self.tokens.word(at)
+        if self.shape[at] == ord("M") and self.shape[at + 1] in b"(;":
+            may_jump = self.shape[at - 1] in b";{})E" and self._local(at)[0] in self._with_labels
+            return "other" if may_jump or "RETURN" in word else ""
+        return "other" if word == "va_start" else super().exit_at(at)
+
+    def cannot_pass(self, statement: Statement) -> bool:
+        is_type = _LOCAL_TYPE.match(self.shape, statement.first, statement.last)
+        is_constant = self.tokens.word(statement.first) == "constexpr"
+        return bool(is_type) or is_constant or super().cannot_pass(statement)
 
     def binds(self, effect: Effect) -> Names:
         return effect.declares
@@ -72,17 +92,22 @@ class CppOutliner(Outliner):
                 continue
             if at in declared:
                 yield at, Access.WRITE | Access.DECLARE
-            elif shape[at - 1] == ord("*") or word(at) in self._references:
+            elif self._local(at) in self._references:
                 yield at, Access.READ  # whatever is assigned goes to another variable
-            elif shape[at + 1] == ord("="):
-                yield at, Access.WRITE
-            elif word(at + 1) in _UPDATES or word(at - 1) in _STEPS:
+            elif word(at + 1) in _STEPS or word(at - 1) in _STEPS:
+                yield at, Access.WRITE | Access.READ
+            elif shape[at - 1] == ord("*"):
+                yield at, Access.READ
+            elif word(at + 1) in _UPDATES:
                 yield at, Access.WRITE | Access.READ
             else:
-                yield at, Access.READ
+                yield at, Access.WRITE if shape[at + 1] == ord("=") else Access.READ
 
     def _declared(self, first: int, last: int) -> Iterator[int]:
         shape = self.shape
+        if local_type := _LOCAL_TYPE.match(shape, first, last):
+            yield from (*range(*local_type.span())[:3], self.partner[local_type.end() - 1] + 1)
+            return
         head = _HEAD.match(shape, first) if first in self.clauses else None
         start = head.end() if head else first
         found = _BINDINGS.match(shape, start) or _DECLARATION.match(shape, start, last + 1)
