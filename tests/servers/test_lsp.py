@@ -100,6 +100,14 @@ def test_findings_come_and_go_with_the_buffer(editor, lived):
     wait_for(lambda: not editor.published[file.as_uri()].diagnostics)
 
 
+def test_code_cut_from_a_file_on_disk_is_found_to_have_moved(editor, lived):
+    file = lived.path / "app/new.py"
+    assert editor.type(file, TANGLE)
+    lived.write({"app/tangle.py": None})
+    editor.type(file, "\n" + TANGLE)
+    wait_for(lambda: not editor.published[file.as_uri()].diagnostics)
+
+
 def test_cpp_columns_count_utf16_and_a_class_spans_buffers(editor, repo):
     heavy = "/* 😀é */ " + cpp_function("Größe", 30, "size")
     repo.commit(cpp_project() | {"src/size.cc": heavy})

@@ -19,6 +19,7 @@ class WorkingTree:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._paths: dict[str, str] = {}
 
     @cached_property
     def _seen(self) -> dict[str, tuple[tuple[int, ...], _Ids]]:
@@ -31,21 +32,29 @@ class WorkingTree:
         base: Snapshot,
         edits: Mapping[str, bytes] | None = None,
         is_wanted: Callable[[str], bool] = bool,
+        looks_again: bool = True,
     ) -> Diff:
         """With untracked files, and `edits` in place of what is on disk.
 
         An added entry has no blob id, unless it was moved or a sparse checkout leaves it out.
+        Unless it `looks_again`, the disk is taken to be as it last was.
         """
         assert base.commit
         edits, digits = edits or {}, len(base.commit)
         old = {path: blob for path, blob in base.entries if is_wanted(path)}
         changed: dict[str, _Ids] = {}
         diff = Diff(base.commit)
-        paths, _ = working_files(self._repository)
-        for path, stored in (paths | dict.fromkeys(edits, "")).items():
+        if looks_again := looks_again or not self._paths:
+            self._paths = working_files(self._repository)[0]
+        for path, stored in (self._paths | dict.fromkeys(edits, "")).items():
             if not is_wanted(path):
                 continue
-            ids = _ids(edits[path], digits) if path in edits else self._on_disk(path, digits)
+            if path in edits:
+                ids = _ids(edits[path], digits)
+            elif looks_again or path not in self._seen:
+                ids = self._on_disk(path, digits)
+            else:
+                ids = self._seen[path][1]
             if old.get(path) in (ids or (stored,)):
                 del old[path]
             elif ids:
@@ -60,7 +69,7 @@ class WorkingTree:
 
     def _on_disk(self, path: str, digits: int) -> _Ids:
         """None at all if it is not a regular file."""
-        file = f"{self._repository.root}/{path}"
+        file, last = f"{self._repository.root}/{path}", self._seen.pop(path, None)
         try:
             status = os.lstat(file)
         except OSError:
@@ -68,9 +77,9 @@ class WorkingTree:
         if not stat.S_ISREG(status.st_mode):
             return ()
         stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
-        if path not in self._seen or self._seen[path][0] != stamp:
-            self._seen[path] = stamp, _ids(read_file(file), digits)
-        return self._seen[path][1]
+        ids = last[1] if last and last[0] == stamp else _ids(read_file(file), digits)
+        self._seen[path] = stamp, ids
+        return ids
 
 
 def _ids(content: Content, digits: int) -> _Ids:

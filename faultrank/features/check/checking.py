@@ -100,15 +100,17 @@ class Gate:
         base: str = "HEAD",
         edits: Mapping[str, bytes] | None = None,
         only: Collection[str] | None = None,
+        looks_again: bool = True,
     ) -> Verdict:
         """All that was done since the commit `base`, whether or not it is committed or staged.
 
         `edits` stand in for files on disk. With `only`, no other file is judged, though code may
-        still be found to come from one. Paths are from the repository's root.
+        still be found to come from one. Paths are from the repository's root. Unless it
+        `looks_again`, the files on disk are taken to be as they last were.
         """
         if not self._repository.find_commit("HEAD"):
             return Verdict(notes=[_NO_COMMIT])
-        change = self._on_disk(self._repository.commit(base), edits or {})
+        change = self._on_disk(self._repository.commit(base), edits or {}, looks_again)
         return self._judge(change, f"no source file has changed since {base}", only)
 
     def on_disk_since(self, commit: str) -> Diff:
@@ -138,9 +140,10 @@ class Gate:
         with explaining_missing_trees(self._repository, commit):
             return self._workspace.snapshot(commit)
 
-    def _on_disk(self, base: str, edits: Mapping[str, bytes]) -> Proposal:
+    def _on_disk(self, base: str, edits: Mapping[str, bytes], looks_again: bool = True) -> Proposal:
         def since(commit: str) -> Diff:
-            return self._working_tree.diff(self._snapshot(commit), edits, _bears_on_verdict)
+            snapshot = self._snapshot(commit)
+            return self._working_tree.diff(snapshot, edits, _bears_on_verdict, looks_again)
 
         return replace(proposal.uncommitted(self._repository, base, since), edits=edits)
 

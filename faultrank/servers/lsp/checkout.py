@@ -50,7 +50,7 @@ class Checkout:
         self._companions_of = cache(lambda path: self._companions.of_file(path))
         self._placed: dict[str, tuple[str, list[tuple[Mark, Flagged]]]] = {}  # with their text
 
-    def findings(self, buffers: Sequence[Buffer]) -> dict[str, list[Finding]]:
+    def findings(self, buffers: Sequence[Buffer], looks_again: bool) -> dict[str, list[Finding]]:
         """By URI. Each buffer stands in for its file, since a class may lie in several."""
         paths = {buffer.uri: self._path(buffer) for buffer in buffers}
         edits = {
@@ -58,7 +58,9 @@ class Checkout:
             for buffer in buffers
             if not self._workspace.once(_ignores, path := paths[buffer.uri])
         }
-        found = findings(self._gate.working_tree(edits=edits, only=edits)) if edits else []
+        found = (
+            findings(self._gate.working_tree("HEAD", edits, edits, looks_again)) if edits else []
+        )
         self._placed = {uri: kept for uri, kept in self._placed.items() if uri in paths}
         return {uri: [f for f in found if f.path == row_path(path)] for uri, path in paths.items()}
 

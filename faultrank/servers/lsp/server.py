@@ -22,7 +22,8 @@ from faultrank.servers.worker import Result, Worker
 from faultrank.workspace.fresh import Fresh
 from faultrank_extractor import InputError, locate
 
-_SECONDS_BETWEEN_LOOKS = 1  # for a commit or a checkout, of which no editor tells
+_SECONDS_BETWEEN_LOOKS = 2  # for a commit or a checkout, of which no editor tells
+_SECONDS_OF_A_PAUSE = 2
 
 
 class Server(LanguageServer):
@@ -32,8 +33,10 @@ class Server(LanguageServer):
         self._options = options
         self._projects: dict[Path, Fresh] = {}
         self._project_of: dict[str, Fresh | None] = {}  # by the URI of each open document
-        self.worker = Worker(self._projects.values)
+        self.worker = Worker(lambda: list(self._projects.values()))
         self._is_due = asyncio.Event()  # diagnostics are
+        self._disk_is_due = True
+        self._pause: asyncio.TimerHandle | None = None
         self._tasks: list[asyncio.Task[None]] = []
         self._complaint = ""
 
@@ -43,15 +46,23 @@ class Server(LanguageServer):
 
     def opened(self, uri: str) -> None:
         self._project_of[uri] = self._find_project(uri)
-        self.edited()
+        self._judge_afresh()
 
     def edited(self) -> None:
+        """To look at every file would take as long as the rest, so that waits for a pause."""
+        self._is_due.set()
+        if self._pause:
+            self._pause.cancel()
+        self._pause = self._loop.call_later(_SECONDS_OF_A_PAUSE, self._judge_afresh)
+
+    def _judge_afresh(self) -> None:
+        self._disk_is_due = True
         self._is_due.set()
 
     def closed(self, uri: str) -> None:
         if self._project_of.pop(uri, None):
             self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
-            self.edited()  # its edits may have counted towards a class in another file
+            self._judge_afresh()  # its edits may have counted towards a class in another file
 
     async def marks(self, uri: str) -> list[Mark]:
         return await self.ask(uri, Checkout.marks) or []
@@ -97,16 +108,18 @@ class Server(LanguageServer):
         """Edits that come while it works are judged together, so it never falls behind."""
         while await self._is_due.wait():
             self._is_due.clear()
+            looks_again, self._disk_is_due = self._disk_is_due, False
             for project, uris in self._open_uris().items():
                 buffers = [self._buffer(uri) for uri in uris if uri in self._project_of]
+                question = partial(Checkout.findings, buffers=buffers, looks_again=looks_again)
                 try:
-                    found = await self._with(project, partial(Checkout.findings, buffers=buffers))
+                    found = await self._with(project, question) or {}
                 except Exception as error:  # or there would be no diagnostics ever again
                     self._complain(f"cannot check: {error!r}")
-                    found = None
+                    found = {}
                 for buffer in buffers:
                     if buffer.uri in self._project_of:
-                        self._publish(buffer, (found or {}).get(buffer.uri, []))
+                        self._publish(buffer, found.get(buffer.uri, []))
 
     def _publish(self, buffer: Buffer, findings: list[Finding]) -> None:
         levels = lsp.DiagnosticSeverity
@@ -135,7 +148,7 @@ class Server(LanguageServer):
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
 
     def _refresh(self) -> None:
-        self.edited()
+        self._judge_afresh()
         able = self.client_capabilities.workspace
         if able and able.code_lens and able.code_lens.refresh_support:
             self.workspace_code_lens_refresh(None)
