@@ -158,6 +158,18 @@ def test_only_a_methods_first_parameter_goes_without_saying(head, inputs):
     assert found.inputs == inputs
 
 
+def test_a_lambdas_parameters_follow_its_captures():
+    source = """
+        void f() {
+          run([held = std::move(item)](Alert* alert) {
+            g(alert); //<
+            PAD
+            g(); //>
+          });
+        }"""
+    assert piece("cpp", source).inputs == ["alert"]
+
+
 def test_a_case_of_a_switch_with_its_comment():
     found = piece(
         "cpp",

@@ -139,8 +139,9 @@ def {name}(path, size):
 """
 
 
-def test_merge_tells_of_a_fix_that_reached_one_copy(repo):
-    repo.commit({"a.py": loader("load"), "b.py": loader("read")})
+@pytest.mark.parametrize("renamed", ["rows", "records"])
+def test_merge_tells_of_a_fix_that_reached_one_copy(repo, renamed):
+    repo.commit({"a.py": loader("load"), "b.py": loader("read").replace("rows", renamed)})
     fix = repo.commit({"a.py": loader("load", "size + 1")}, "Fix an off-by-one error", day=9)
     repo.git("tag", "then")
     action = only(repo)
@@ -178,7 +179,7 @@ def test_with_coverage_the_fixed_lines_that_never_ran(repo, tmp_path):
     then = report("then.info", 4)
     action = only(repo, coverage=[then])
     assert (action.kind, action.line, action.end_line) == ("test", 4, 4)
-    assert "1 in the fix" in action.evidence[0]
+    assert "no test runs it, and the fix" in action.evidence[0]
     repo.write({"parser.py": "\n\n" + parser(2)["parser.py"]})
     assert status(repo, coverage_then=then) == "unknown"
     assert status(repo, coverage_then=then, coverage=[report("a.info", 4, shift=2)]) == "open"

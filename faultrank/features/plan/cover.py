@@ -51,7 +51,7 @@ def _follow(ground: Ground, coverage: Coverage, row: int, worth: float) -> Propo
             or own.history.time - own.history.times[writers[line]] > YEAR_SECONDS
         ):
             return 0
-        return _FIXED if own.chronicle.is_fix[writers[line]] else 1
+        return _FIXED if ground.is_narrow_fix[writers[line]] else 1
 
     missed = set(coverage.files[whole.path].missed.tolist())
     stretches = [
@@ -64,18 +64,20 @@ def _follow(ground: Ground, coverage: Coverage, row: int, worth: float) -> Propo
     if sum(map(weight, lines)) < _FEWEST_LINES:
         return None
 
-    evidence = [f"no test runs {'them' if len(lines) > 1 else 'it'}"]
+    evidence = "no test runs " + ("them" if len(lines) > 1 else "it")
     if own:
-        evidence[0] += f"; {sum(map(bool, map(weight, lines)))} changed in the last year"
-        if fixed := [writers[line] for line in lines if weight(line) == _FIXED]:
-            fix = max(fixed)
-            evidence[0] += f", {fixed.count(fix)} in the fix {cited(own.chronicle.event(fix))}"
+        fixed = [writers[line] for line in lines if weight(line) == _FIXED]
+        count = fixed.count(max(fixed)) if fixed else sum(map(weight, lines))
+        by = (
+            f"the fix {cited(own.chronicle.event(max(fixed)))}" if fixed else "the last year's work"
+        )
+        evidence += f", and {by} wrote {f'{count} of them' if len(lines) > 1 else 'it'}"
     places = [Place(whole.name, whole.path, stretch[0], stretch[-1]) for stretch in chosen]
     action = Action(
         "test",
         *(whole.name, whole.path, places[0].line, places[0].end_line),
         f"Test {counted(len(lines), 'line')} of {ground.short_name(row)}",
-        [*evidence, *ground.past(row)],
+        [evidence, *ground.past(row)],
         "a coverage report shows that tests run what is left of these lines",
         sorted(places, key=lambda place: place.line) if len(places) > 1 else [],
     )

@@ -35,6 +35,7 @@ from faultrank_extractor import (
 from faultrank_predictor.arrays import Floats
 
 _COMMITS_IN_A_FIX = 3  # what a fix weighs
+_MOST_FUNCTIONS_IN_A_FIX = 5
 _SWEEP = 30  # functions, from which a commit says less of each
 _REWRITTEN = 0.8  # of its lines, from which a commit may have brought it in
 _MOST_CANDIDATES = 300  # of each kind
@@ -73,6 +74,13 @@ class Ground:
         assert own
         worth = np.where(own.chronicle.is_fix, _COMMITS_IN_A_FIX, 1) * 0.5 ** ages_of(own.history)
         return np.asarray(worth / np.maximum(own.rows_changed / _SWEEP, 1))
+
+    @cached_property
+    def is_narrow_fix(self) -> Flags:
+        """Of each commit. In a wider fix, any one function may be a bystander."""
+        own = self.own("function")
+        assert own
+        return own.chronicle.is_fix & (own.rows_changed <= _MOST_FUNCTIONS_IN_A_FIX)
 
     def _heat(self, level: str) -> Floats:
         """How much work each row has taken lately; 0 for code that nobody changes."""

@@ -11,7 +11,6 @@ from faultrank.signals.own_history import OwnHistory
 from faultrank.wording import listed
 from faultrank_extractor import YEAR_SECONDS, Conventions, Flags, Kind, name_parts
 
-_MOST_FUNCTIONS_IN_A_FIX = 5  # in a wider one, this function may be a bystander
 _FEWEST_LINES = 3
 _WITHOUT_COVERAGE = 0.6  # tests may run it without naming it
 
@@ -21,7 +20,7 @@ def leads(ground: Ground) -> Iterator[Lead]:
         return
     history = own.history
     is_lately = history.times > history.time - YEAR_SECONDS
-    is_telling = own.chronicle.is_fix & is_lately & (own.rows_changed <= _MOST_FUNCTIONS_IN_A_FIX)
+    is_telling = ground.is_narrow_fix & is_lately
     was_fixed = own.total(is_telling) > 0
     hope = _WITHOUT_COVERAGE * ground.heat("function") * was_fixed * (ground.functions["cc"] > 2)
     for row in ground.best(hope * ground.is_outermost):

@@ -81,6 +81,8 @@ class CppOutliner(Outliner):
             first += 1
 
     def parameters(self, first: int, last: int) -> Names:
+        if first in self._lambdas:
+            first = self.partner[first]  # past its captures
         opening = self.shape.find(b"(", first + 2 * self.shape.startswith(b"O()", first), last)
         found = _PARAMETER.finditer(self.shape, opening, self.partner[opening] + 1)
         return frozenset(self.tokens.word(name.start()) for name in found if opening >= 0)
