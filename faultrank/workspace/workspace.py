@@ -84,6 +84,7 @@ class Workspace:
         if paths is None:
             self.location = replace(self.location, scopes=())
         self._usual_languages: tuple[str, ...] = ()
+        self._listed: Snapshot | None = None  # the present, until it is first read
         self.settings = self.settings_at(revision)
         self.outages: list[Notice] = []  # complete once it is closed
         self._shows_progress = shows_progress
@@ -120,8 +121,13 @@ class Workspace:
     def _settle_languages(self, rules: Rules) -> tuple[str, ...]:
         """Once, and by the present, so that all revisions are read alike."""
         if not self._usual_languages:
-            self._usual_languages = extractor.usual_languages(self.location, self.revision, rules)
+            place = self.location, self.revision
+            self._usual_languages = extractor.usual_languages(*place, rules, self._list_early)
         return self._usual_languages
+
+    def _list_early(self) -> Snapshot:
+        self._listed = self._listed or self.snapshot(self.revision)
+        return self._listed
 
     @cached_property
     def reader(self) -> Reader:
@@ -134,7 +140,9 @@ class Workspace:
         return Reader(cache, pool, enter(progress_bar("Reading")) if self._shows_progress else None)
 
     def snapshot(self, revision: str | None) -> Snapshot:
-        return extractor.take_snapshot(self.location, revision)
+        listed, self._listed = self._listed, None
+        is_at_hand = revision == self.revision and listed
+        return is_at_hand or extractor.take_snapshot(self.location, revision)
 
     def now(self, *, history: bool = True, exact: bool = False, copies: bool = False) -> Revision:
         """`exact` lets libclang read the working tree, if the settings name a database.

@@ -3,22 +3,22 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from faultrank_extractor.model.arrays import Ints
 from faultrank_extractor.model.facts import FunctionFacts
 from faultrank_extractor.model.units import UnitTable
 
 
-@dataclass(eq=False, slots=True)
-class LinkedClass:
+class LinkedClass(Struct, eq=False):
     name: str
     unit: int  # of its main definition
     public_methods: list[str]
     other_methods: list[str]
     # The other units that it is written in: specialisations and out-of-line methods.
-    parts: list[int] = field(default_factory=list)
-    bases: list["LinkedClass"] = field(default_factory=list)
+    parts: list[int] = []
+    bases: list["LinkedClass"] = []
     has_outside_base: bool = False
     row: int = -1
 

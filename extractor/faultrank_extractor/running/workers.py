@@ -41,6 +41,7 @@ class Workers(Executor):
             pipe.close()
         for process in self._processes:
             process.terminate()
+        for process in self._processes:
             process.join()
 
     def _call(self, task: object) -> Any:

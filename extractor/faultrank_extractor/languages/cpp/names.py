@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from faultrank_extractor.languages.cpp.includes import Includes, Namesakes
 from faultrank_extractor.languages.cpp.macros import Macros
@@ -16,15 +17,14 @@ _MAX_ALIAS_CHAIN = 50
 Members = dict[str, dict[int, "Node"]]
 
 
-@dataclass(eq=False, slots=True)
-class Node:
+class Node(Struct, eq=False):
     """A namespace, a class, an alias, or a function that has local classes."""
 
     name: str  # qualified
     parent: "Node | None"
     file: int = EVERYWHERE
-    members: Members = field(default_factory=dict)
-    opened: list["Node"] = field(default_factory=list)  # inline namespaces, or bases
+    members: Members = {}
+    opened: list["Node"] = []  # inline namespaces, or bases
     linked: LinkedClass | None = None
     target: str | None = None  # of an alias
     is_local: bool = False  # to a source file, which no other source file sees

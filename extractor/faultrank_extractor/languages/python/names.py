@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from operator import attrgetter
 
+from msgspec import Struct
+
 from faultrank_extractor.languages.linker import LinkedClass
 from faultrank_extractor.languages.python.modules import Module, Modules
 from faultrank_extractor.model.facts import Alias
@@ -16,16 +18,13 @@ _MAX_ALIAS_CHAIN = 50
 _unit = attrgetter("unit")
 
 
-class Binding:
+class Binding(Struct, eq=False):
     """All that one scope binds one name to."""
 
-    __slots__ = ("aliases", "classes", "is_followed", "meaning")
-
-    def __init__(self) -> None:
-        self.classes: list[LinkedClass] = []
-        self.aliases: list[Alias] = []
-        self.is_followed = False
-        self.meaning: Meaning | None = None  # of the aliases, once they are followed
+    classes: list[LinkedClass] = []
+    aliases: list[Alias] = []
+    is_followed: bool = False
+    meaning: Meaning | None = None  # of the aliases, once they are followed
 
 
 class Names:
