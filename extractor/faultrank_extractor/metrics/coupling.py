@@ -1,6 +1,7 @@
 """Which classes use which, and how many names a class calls."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -10,6 +11,7 @@ from faultrank_extractor.metrics.basic import Columns
 from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.model.arrays import Ints, are_among, distinct, find_among, ints
 from faultrank_extractor.model.spelling import name_parts
+from faultrank_extractor.model.units import UnitTable
 from faultrank_extractor.model.vocabulary import (
     BARE,
     CALLED,
@@ -18,6 +20,8 @@ from faultrank_extractor.model.vocabulary import (
     SYMBOL_BITS,
     symbols_of,
 )
+
+Mentions = Iterable[tuple[int, str]]
 
 
 def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
@@ -38,7 +42,7 @@ def find_uses(members: Membership, linkers: list[Linker]) -> tuple[Ints, Ints]:
     return users[users != used], used[users != used]
 
 
-def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, str]]:
+def _class_mentions(members: Membership, linker: Linker) -> Mentions:
     """Each name in a class that has a class's word in it, with a unit to look it up from.
 
     They come file by file, which keeps what the lookups need in the processor's cache.
@@ -49,26 +53,36 @@ def _class_mentions(members: Membership, linker: Linker) -> Iterable[tuple[int, 
     stand_in[(members.row < 0) | ~are_among(units.file, ints(linker.files))] = -1
 
     words = sorted(linker.class_words())
+    qualified = _qualified_mentions(units, linker.files, set(words), stand_in)
+    return chain(_bare_mentions(members, words, stand_in), qualified)
+
+
+def _bare_mentions(members: Membership, words: list[str], stand_in: Ints) -> Mentions:
     symbols = symbols_of(words)
     order = np.argsort(symbols)
     entries = members.entries(BARE)
-    found, slot = find_among(units.vocabulary.take(entries) >> ROLE_BITS, symbols[order])
+    found, slot = find_among(members.units.vocabulary.take(entries) >> ROLE_BITS, symbols[order])
     entries = entries[found]
     pairs = stand_in[members.unit_of(entries)] * len(words) + order[slot]
     pairs = distinct(pairs[(pairs >= 0) & ~members.mean_members(entries)])
     unit, word = np.divmod(pairs, max(len(words), 1))
-    bare = zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True)
+    return zip(unit.tolist(), map(words.__getitem__, word.tolist()), strict=True)
 
-    known, stand_in_of = set(words), stand_in.data
-    names = {name for file in linker.files for _, name in units.files[file].facts.references}
-    promising = {name for name in names if not known.isdisjoint(name_parts(name)[1:] or [name])}
-    qualified = dict.fromkeys(
-        (stand_in_of[units.tops[file] + unit], name)
-        for file in linker.files
+
+def _qualified_mentions(
+    units: UnitTable, files: list[int], words: set[str], stand_in: Ints
+) -> Mentions:
+    @cache
+    def is_promising(name: str) -> bool:
+        return not words.isdisjoint(name_parts(name)[1:] or [name])
+
+    stand_in_of, tops = stand_in.data, units.tops
+    return {
+        (place, name): None
+        for file in files
         for unit, name in units.files[file].facts.references
-        if name in promising
-    )
-    return chain(bare, (mention for mention in qualified if mention[0] >= 0))
+        if (place := stand_in_of[tops[file] + unit]) >= 0 and is_promising(name)
+    }
 
 
 def coupling(users: Ints, used: Ints, classes: int) -> Columns:

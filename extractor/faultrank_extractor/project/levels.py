@@ -1,5 +1,6 @@
 """The metric table of each level of a linked project."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -36,24 +37,34 @@ def extended(table: Table, more: Table) -> Table:
 
 
 def _classes(project: LinkedProject) -> tuple[Table, Columns]:
+    classes = project.members.classes
+    # Lookups are Python and the rest is mostly numpy, which runs outside the interpreter's lock.
+    with ThreadPoolExecutor(1) as beside:
+        rest = beside.submit(_counted_columns, project)
+        columns = coupling(*project.use_pairs, len(classes)) | rest.result()
+    return _identify(project, ints([c.unit for c in classes]), [c.name for c in classes]), columns
+
+
+def _counted_columns(project: LinkedProject) -> Columns:
+    """Those of classes for which no name is looked up."""
     members, counts = project.members, project.units.counts
+    keys = members.keys  # first, since the lookups need them too
     classes, rows = members.classes, len(members.classes)
     lines = [total_by(members.part_rows, counts[c, members.part_units], rows) for c in _LINES]
     cc = 1 + counts[Count.DECISIONS, members.method_units]
     nom = ints([len(c.public_methods) + len(c.other_methods) for c in classes])
     columns = {
-        **_summed(project, members.row, lines, members.keys),
+        **_summed(project, members.row, lines, keys),
         **basic.complexity("wmc", members.method_rows, cc, rows),
         **basic.cognitive(members.method_rows, counts[Count.COGNITIVE, members.method_units], rows),
         **inheritance(classes),
-        **coupling(*project.use_pairs, rows),
         **project.cohesion.columns(),
         "nom": nom,
         "npm": ints([len(linked.public_methods) for linked in classes]),
         "rfc": nom + count_outside_calls(members, list(project.linkers.values())),
     }
     columns["mi"] = basic.maintainability(columns, "wmc")
-    return _identify(project, ints([c.unit for c in classes]), [c.name for c in classes]), columns
+    return columns
 
 
 def _functions(project: LinkedProject) -> tuple[Table, Columns]:

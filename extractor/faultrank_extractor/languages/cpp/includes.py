@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, join, normpath
 
 from faultrank_extractor.model.units import SourceFile
 
@@ -38,7 +38,7 @@ class Includes:
 
     @cached_property
     def _names_given_with_folders(self) -> set[str]:
-        written = {name for file in self._files.values() for name in file.facts.imports}
+        written = set().union(*(file.facts.imports for file in self._files.values()))
         return {basename(name) for name in written if "/" in name}
 
     @cached_property
@@ -103,7 +103,8 @@ class Includes:
         return self._by_ending[name][normpath(f"/{written}").lstrip("/")]
 
     def _choose(self, file: int, written: str, fitting: list[int]) -> int:
-        beside = normpath(join(dirname(self._files[file].path), written.replace("\\", "/")))
+        folder = self._files[file].path.rpartition("/")[0]
+        beside = normpath(join(folder, written.replace("\\", "/")))
         return self._by_path[beside] if beside in self._by_path else self._nearest(file, fitting)
 
 

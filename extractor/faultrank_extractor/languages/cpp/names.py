@@ -87,6 +87,8 @@ class Names:
         """What each leading part of a qualified name means, and whether all parts were found."""
         first, *rest = name.split("::")
         node = self._look_up(file, where, first) if first else self.root
+        if node and first and not rest:  # most are bare
+            return [node], True
         if node is None and first in self._macros:
             expanded = "::".join([self._macros.meaning(file, first), *rest])
             if expanded.partition("::")[0] not in self._macros:
@@ -118,7 +120,7 @@ class Names:
         return self._around[scope]
 
     def _look_up(self, file: int, where: Node, name: str) -> Node | None:
-        if found := self._first(file, self._tables_around(where), name):
+        if found := self._first(file, self._around.get(where) or self._tables_around(where), name):
             return found
         self._spread_directives()
         for used in *self._used_by_file.get(file, ()), *self._used_by_headers.get(file, ()):
