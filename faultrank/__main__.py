@@ -7,12 +7,30 @@ EXIT_INTERRUPTED = 130
 
 def main() -> None:
     try:
+        import atexit
+        import gc
+
+        # A large project is millions of long-lived objects, which the collector would scan in vain.
+        gc.set_threshold(1_000_000, 50, 100)
         from faultrank.cli import run_program
 
-        sys.exit(run_program())
+        codes: list[int] = []
+        atexit.register(_leave, codes)  # before any other, so that it runs last
+        codes.append(run_program())
+        sys.exit(codes[0])
     except KeyboardInterrupt:
         print("faultrank: interrupted", file=sys.stderr)
         sys.exit(EXIT_INTERRUPTED)
+
+
+def _leave(codes: list[int]) -> None:
+    """Without taking every module and object apart, which takes longer than a small command."""
+    import os
+
+    if codes:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(codes[0])
 
 
 if __name__ == "__main__":

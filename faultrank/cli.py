@@ -1,6 +1,5 @@
 """The `faultrank` command: its list of subcommands, and the boundary where errors become exits."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -106,12 +105,10 @@ def _refuse(message: str) -> int:
 def run_program() -> int:
     # BLAS threads cost start-up time, gain nothing on tables this narrow, and make fork unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A large project is millions of long-lived objects, which the collector would scan in vain.
-    gc.set_threshold(1_000_000, 50, 100)
+    # Beside busy Python code, a thread of numpy's waits this long after each of its operations.
+    sys.setswitchinterval(0.0002)
     try:
         return run(sys.argv[1:])
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         return EXIT_CRASHED
-    finally:
-        gc.freeze()  # or the interpreter would scan them all once more as it exits

@@ -16,7 +16,7 @@ from faultrank.study.plots.formats import PLOT_FORMATS, require_plotting
 from faultrank.study.tables.roles import Choices
 from faultrank_predictor.classifiers import SUPERVISED
 from faultrank_predictor.measures import MEASURES
-from faultrank_predictor.methods import PREDICTORS
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.supervised import FOLDS
 
 _METHODS = (

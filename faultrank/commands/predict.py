@@ -14,8 +14,8 @@ from faultrank.study.plots.formats import plot_format
 from faultrank.study.prediction import rank_table
 from faultrank.study.tables.roles import Choices
 from faultrank_predictor.classifiers import CLASSIFIERS, SUPERVISED
-from faultrank_predictor.methods import PREDICTORS
 from faultrank_predictor.missing import fill_missing
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.thresholds import CUTOFFS
 
 _CLASSIFIER_LIST = "\n".join(f"  {name:<14} {about}" for name, about in CLASSIFIERS.items())

@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+import faultrank_extractor as extractor
 from faultrank.workspace.notices import Notice, no_rows
-from faultrank.workspace.survey import Survey
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import Flags, InputError, Lineages, ReleaseChoice, Table
+from faultrank_extractor import Flags, InputError, ReleaseChoice, Table
+
+if TYPE_CHECKING:
+    from faultrank.workspace.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Metrics:
 @dataclass(frozen=True)
 class ReleaseMetrics:
     tables: Iterator[Table]  # each is measured as it is drawn, while the workspace is open
-    _survey: Survey
+    _survey: "Survey"
 
     @property
     def notices(self) -> list[Notice]:
@@ -57,9 +61,9 @@ def _labelled(tag: str, table: Table) -> Table:
     return {"release": np.full(len(table["name"]), tag, dtype=object), **table}
 
 
-def _common_tables(survey: Survey) -> Iterator[Table]:
+def _common_tables(survey: "Survey") -> Iterator[Table]:
     """Which rows those are is known only at the end, so the tables wait in a file."""
-    lineages, releases = Lineages(), 0
+    lineages, releases = extractor.Lineages(), 0
     appearances: Counter[int] = Counter()
     try:
         with TemporaryFile() as waiting:

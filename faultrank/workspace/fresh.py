@@ -10,7 +10,7 @@ from faultrank.output.files import forget_files
 from faultrank.workspace.memo import Memo
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import Location, locate, take_snapshot, working_files
+from faultrank_extractor import Location, Snapshot, locate, take_snapshot, working_files
 
 
 class KeptWorkspace(Workspace, Memo):
@@ -18,6 +18,10 @@ class KeptWorkspace(Workspace, Memo):
 
     def now(self, *, history: bool = True, exact: bool = False, copies: bool = False) -> Revision:
         return self.once(Workspace.now)
+
+    def snapshot(self, revision: str | None) -> Snapshot:
+        """Never the one taken on opening, which is older than the stamp."""
+        return take_snapshot(self.location, revision)
 
 
 class Fresh:

@@ -1,7 +1,6 @@
 """Settings: the defaults, then the project's file, then the caller's options."""
 
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +18,7 @@ from faultrank_extractor import (
     have_classes,
     languages_named,
 )
-from faultrank_predictor.methods import PREDICTORS
+from faultrank_predictor.names import PREDICTORS
 
 TRAINED = "kdc"
 RANKERS = (*PREDICTORS, TRAINED)
@@ -153,6 +152,8 @@ def _read_table(file: Path, stored: bytes | None) -> dict[str, Any] | None:
         content = file.read_bytes() if stored is None else stored
         if not is_ours and b"faultrank" not in content:  # other tools' mistakes are not our concern
             return None
+        import tomllib
+
         document = tomllib.loads(content.decode("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"cannot read {file}: {error}") from error

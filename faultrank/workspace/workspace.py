@@ -24,7 +24,6 @@ from faultrank.workspace.settings import Settings, load_settings
 from faultrank_extractor import (
     REPAIR,
     Cache,
-    Delta,
     Extraction,
     InputError,
     Paths,
@@ -38,7 +37,7 @@ from faultrank_extractor import (
 
 if TYPE_CHECKING:  # the commit hook is spared these
     from faultrank.workspace.survey import Survey
-    from faultrank_extractor import Found, Journal, ReleaseChoice
+    from faultrank_extractor import Delta, Found, Journal, ReleaseChoice
 
 WORKING_TREE = "the working tree"
 
@@ -49,7 +48,7 @@ class Span:
 
     old: Revision
     new: Revision
-    delta: Delta
+    delta: "Delta"
 
     @property
     def notices(self) -> list[Notice]:
@@ -190,7 +189,7 @@ class Workspace:
         return found
 
     def delta(self, old: Revision, new: Revision) -> Span:
-        return Span(old, new, Delta(old.project, new.project))
+        return Span(old, new, extractor.Delta(old.project, new.project))
 
     def releases(self, choice: "ReleaseChoice", *, required: bool = True) -> "Found":
         found = extractor.find_releases(self.repository, choice)

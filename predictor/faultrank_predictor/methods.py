@@ -9,12 +9,12 @@ from faultrank_predictor.arrays import Flags, Floats
 from faultrank_predictor.clami import Clami, fit_clami
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.model import Learner, Model
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.percentiles import mean_of_percentiles, mean_percentile, percentiles
 from faultrank_predictor.powerlaw import fit_power_law
 from faultrank_predictor.size import fit_size
 from faultrank_predictor.thresholds import ThresholdCount, cutoff_notes, fit_cla
 
-PREDICTORS = ("consensus", "clami", "clami+", "powerlaw", "cla", "kmeans", "xmeans", "size")
 VOTERS = ("clami", "clami+", "powerlaw")
 CUTOFF_PREDICTORS = ("consensus", "clami", "clami+", "cla")
 CLASSIFIER_PREDICTORS = ("consensus", "clami", "clami+")

@@ -10,7 +10,8 @@ from faultrank_predictor.clami import SoftCount, select
 from faultrank_predictor.classifiers import CLASSIFIERS, learner_for
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.logistic import fit_logistic
-from faultrank_predictor.methods import PREDICTORS, predict, top_tenth
+from faultrank_predictor.methods import predict, top_tenth
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.percentiles import percentiles
 from faultrank_predictor.powerlaw import Curve, fit_curve, fit_power_law
 from faultrank_predictor.thresholds import CUTOFFS, fit_cla, metric_cutoffs

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import faultrank
-from faultrank_predictor.methods import PREDICTORS
+from faultrank_predictor.names import PREDICTORS
 from support import python_class
 
 FUNCTIONS = "".join(f"def f{n}(x):\n" + "    x = x or 1\n" * n for n in range(1, 30))

@@ -6,7 +6,7 @@ import pytest
 
 import faultrank
 from faultrank.render.table_formats import write_table
-from faultrank_predictor.methods import PREDICTORS
+from faultrank_predictor.names import PREDICTORS
 from support.tables import sample_frame, saved
 
 FRAME = sample_frame()

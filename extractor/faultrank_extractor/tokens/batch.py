@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultrank_extractor.model.arrays import Flags, Ints, ints
+from faultrank_extractor.model.arrays import Flags, Ints, covered, ints
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.model.limits import MAX_LINES, LimitError
 from faultrank_extractor.model.vocabulary import PADDING
@@ -39,10 +39,20 @@ class Batch:
         """The index into `line_starts` of the line that holds each offset."""
         return np.searchsorted(self.line_starts, offsets, side="right") - 1
 
+    def blank_lines(self) -> Flags:
+        starts = self.line_starts
+        # Most lines are empty or end in ink. Only the others are looked at in full.
+        stops = np.append(starts[1:], len(self.text) - 1)
+        blank: Flags = self.bytes.take(stops - 2) <= ord(" ")
+        unsure = np.flatnonzero(blank & (stops > starts + 1))
+        edges = np.column_stack([starts[unsure], stops[unsure]]).ravel()
+        blank[unsure] = np.maximum.reduceat(self.bytes, edges)[::2] <= ord(" ")
+        return blank
+
     def lines_touched(self, starts: Ints, ends: Ints) -> Flags:
         """Which lines hold a part of any of the ranges. These are sorted and do not overlap."""
-        if not len(starts):
-            return np.zeros(len(self.line_starts), dtype=np.bool_)
+        if 2 * len(starts) < len(self.line_starts):  # search for whichever are fewer
+            return covered(self.line_of(starts), self.line_of(ends - 1) + 1, len(self.line_starts))
         begun = np.searchsorted(starts, self.line_starts)
         carried_over = (begun > 0) & (ends.take(begun - 1) > self.line_starts)
         touched: Flags = carried_over | (np.diff(begun, append=len(starts)) > 0)

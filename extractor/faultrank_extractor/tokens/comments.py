@@ -32,10 +32,11 @@ def read_comments(structure: Structure) -> None:
     tokens, batch = structure.tokens, structure.tokens.batch
     comments = set(structure.comments.tolist())
 
-    for (facts, start, _), edge in zip(batch.files(), tokens.file_edges()[:, 0], strict=True):
-        first_code = edge + 1 + (edge + 1 in comments)
-        banner = batch.text[start : min(tokens.start[first_code], start + _BANNER_BYTES)].lower()
-        if b"generated" in banner or b"bison" in banner:
+    edges = tokens.file_edges()[:, 0].tolist()
+    for (facts, start, _), edge in zip(batch.files(), edges, strict=True):
+        first_code = tokens.start.item(edge + 1 + (edge + 1 in comments))
+        banner = batch.text[start : min(first_code, start + _BANNER_BYTES)].lower()
+        if b"generated" in banner or b"parser, made by" in banner:
             facts.is_generated = says_generated(banner)
 
     for marker in _IGNORE.finditer(batch.text):

@@ -93,7 +93,7 @@ def _count_lines(structure: Structure, counts: Ints) -> None:
         lost = total_by(outer, before[nested_stop] - before[nested_first], len(units))
         return np.asarray(before[last + 1] - before[first] - lost)
 
-    blank = np.maximum.reduceat(batch.bytes, batch.line_starts) <= ord(" ")
+    blank = batch.blank_lines()
     counts[Count.LOC] = own(np.ones_like(blank))
     counts[Count.SLOC] = own(structure.code_lines & ~blank)
     counts[Count.BLANK_LINES] = own(blank)

@@ -8,6 +8,7 @@ import re
 import string
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -43,6 +44,12 @@ def _default_kind(first_byte: int) -> str:
 
 _BYTE_CLASSES = bytes(map(_byte_class, range(256)))
 _DEFAULT_KINDS = "".join(map(_default_kind, range(256))).encode()
+
+
+def all_but(excluded: bytes) -> bytes:
+    """A pattern for any other byte. `re` runs through it twice as fast as through `[^...]`."""
+    edges = pairwise([-1, *sorted(excluded), 256])
+    return b"[%s]" % b"".join(rb"\x%02x-\x%02x" % (a + 1, b - 1) for a, b in edges if b > a + 1)
 
 
 @dataclass

@@ -71,11 +71,11 @@ class Tokens:
 
     def without_strings(self, first: int, stop: int) -> str:
         """As `spelling`, with each string emptied."""
-        words = (
-            EMPTIED_STRING if self.shape[at] == ord(STRING) else self.word(at)
-            for at in range(first, stop)
-        )
-        return join_words(words) or " "
+        text, emptied, string = self.batch.text, EMPTIED_STRING.encode(), ord(STRING)
+        starts, ends = self.start[first:stop].tolist(), self.end[first:stop].tolist()
+        spans = zip(starts, ends, self.shape[first:stop], strict=True)
+        words = [emptied if kind == string else text[start:end] for start, end, kind in spans]
+        return join_words([b" ".join(words).decode()]) or " "
 
     def file_edges(self) -> Ints:
         """A row for each file: the edge token before it, and the one after."""

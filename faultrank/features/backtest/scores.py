@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from faultrank.features.rank.ranking import Ranking, predictor_input
 from faultrank_predictor.arrays import Floats
 from faultrank_predictor.measures import auc
-from faultrank_predictor.methods import PREDICTORS, predict
+from faultrank_predictor.methods import predict
+from faultrank_predictor.names import PREDICTORS
 
 DEFAULT, SIZE, RANDOM = "default", "size", "random"
 ORDERS = (DEFAULT, *PREDICTORS, RANDOM)

@@ -6,7 +6,8 @@ from itertools import product
 
 from faultrank_predictor.classifiers import CLASSIFIERS, SUPERVISED, learner_for
 from faultrank_predictor.errors import TableError
-from faultrank_predictor.methods import CLASSIFIER_PREDICTORS, CUTOFF_PREDICTORS, PREDICTORS
+from faultrank_predictor.methods import CLASSIFIER_PREDICTORS, CUTOFF_PREDICTORS
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.thresholds import CUTOFFS
 
 BASELINES = ("size", "flag-all")

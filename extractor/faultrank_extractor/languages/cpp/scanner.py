@@ -3,13 +3,13 @@
 import re
 
 from faultrank_extractor.tokens.batch import Batch
-from faultrank_extractor.tokens.lexer import Spans
+from faultrank_extractor.tokens.lexer import Spans, all_but
 
 _BLOCK_COMMENT = rb"/\* [^*]*+ \*++ (?: [^/*] [^*]*+ \*++ )* /"
 _STRING = rb'" [^"\\\n]*+ (?: \\. [^"\\\n]*+ )* "'
 # Each match runs over plain code to one thing of interest; the last group to close says which.
 _NEXT = re.compile(
-    rb"""[^/"'\#\\]*+ (?:
+    rb"""%(code)s*+ (?:
         ( \\ | // [^\n]*+ (?: (?<=\\) \n [^\n]*+ | \n \s*+ // [^\n]*+ )* | %(comment)s )
       | ( " (?<=R") (?: (?<=\WR") | (?<=\W[uUL8]R") | (?<=u8R") ) (?P<tag> [^\s()\\]{0,16} )
           \( .*? (?: \) (?P=tag) " | \Z )
@@ -21,7 +21,7 @@ _NEXT = re.compile(
         )
       | ( /\* .* | " [^\\\n]*+ (?: \\. [^\\\n]*+ )* )
       | . | \Z )"""
-    % {b"comment": _BLOCK_COMMENT, b"string": _STRING},
+    % {b"code": all_but(b"/\"'#\\"), b"comment": _BLOCK_COMMENT, b"string": _STRING},
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT, _LITERAL, _DIRECTIVE, _UNCLOSED = 1, 2, 4, 5

@@ -59,14 +59,16 @@ def _record_import(
     manner = CIMPORT if tokens.symbol.item(opening.end() - 1) == _CIMPORT else ""
     bound = []
     for imported in _IMPORTED.finditer(tokens.shape, opening.end(), stop):
-        name = _dotted(tokens, *imported.span(1))
+        first, after = imported.span(1)
+        name = tokens.word(first) if after == first + 1 else _dotted(tokens, first, after)
         target = prefix + name
         facts.imports.append(manner + target)
-        name_token = imported.start(2) if imported[2] else imported.start()
-        name = tokens.word(name_token) if imported[2] else name.partition(".")[0]
+        is_renamed = imported.lastindex == 2
+        name_token = after + 1 if is_renamed else first
+        name = tokens.word(name_token) if is_renamed else name.partition(".")[0]
         if name == "*":
             target = module
-        elif not (module or imported[2]):
+        elif not (module or is_renamed):
             target = name  # `import a.b` binds `a`
         facts.aliases.append(Alias(unit, 0, name, target, True))
         bound.append(name_token)

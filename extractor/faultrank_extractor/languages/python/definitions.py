@@ -31,7 +31,9 @@ class Definitions:
         self._text, self._start, self._end = tokens.batch.text, tokens.start.data, tokens.end.data
         keywords = layout.lines + tokens.at(layout.lines, "a")
         lines = np.flatnonzero(tokens.at(keywords, "cd") & tokens.at(keywords + 1, NAMES))
-        found = np.column_stack([lines, keywords[lines], layout.block_lasts(lines)])
+        keywords, is_decorated = keywords[lines], tokens.at(layout.lines[lines - 1], "@")
+        is_class, lasts = tokens.at(keywords, "c"), layout.block_lasts(lines)
+        found = np.column_stack([lines, keywords, lasts, is_class, is_decorated])
         edges = tokens.file_edges()
         by_file = np.split(found, np.searchsorted(found[:, 1], edges[:-1, 1]))
         for facts, own, file_edges in zip(tokens.batch.facts, by_file, edges.tolist(), strict=True):
@@ -42,17 +44,16 @@ class Definitions:
         self.receivers.append(_NO_RECEIVER)
         # What is open around a definition: last token, unit, receiver, and the class if it is one.
         around: list[tuple[int, int, int, ClassFacts | None]] = [(after, 0, _NO_RECEIVER, None)]
-        for line, keyword, last in found:
+        for line, keyword, last, is_class, is_decorated in found:
             while around[-1][0] < keyword:
                 around.pop()
             _, parent, receiver, owner = around[-1]
-            is_class = self._tokens.shape[keyword] == ord("c")
-            decorators = self._decorators(line)
+            decorators = self._decorators(line) if is_decorated else ()
             if "overload" in decorators:
                 continue
             # A class has its decorators, as it has those of its methods.
             first = self._lines[line - len(decorators) * is_class]
-            unit = self.units.add(first, last, keyword + 1, parent, is_class)
+            unit = self.units.add(first, last, keyword + 1, parent, is_class > 0)
             if is_class:
                 facts.classes.append(self._class(unit, keyword + 1))
                 receiver = _NO_RECEIVER

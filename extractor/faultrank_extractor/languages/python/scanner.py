@@ -5,15 +5,16 @@ from functools import cache
 
 from faultrank_extractor.model.limits import MAX_FIELDS, MAX_NESTING, LimitError
 from faultrank_extractor.tokens.batch import Batch
-from faultrank_extractor.tokens.lexer import Spans
+from faultrank_extractor.tokens.lexer import Spans, all_but
 
 _QUOTED = b"|".join(
-    rb"""Q Q Q [^Q\\]*+ (?: (?: \\. | Q(?!QQ) ) [^Q\\]*+ )* Q Q Q
-       | Q (?!QQ) [^Q\\\n]*+ (?: \\. [^Q\\\n]*+ )* Q""".replace(b"Q", quote)
+    rb"""Q Q Q %(text)s*+ (?: (?: \\. | Q(?!QQ) ) %(text)s*+ )* Q Q Q
+       | Q (?!QQ) %(line)s*+ (?: \\. %(line)s*+ )* Q""".replace(b"Q", quote)
+    % {b"text": all_but(quote + b"\\"), b"line": all_but(quote + b"\\\n")}
     for quote in (b'"', b"'")
 )
 # Each match runs over plain code to one thing of interest; the group says which.
-_NEXT = rb"""[^"'\#\\%(stops)s]*+ (?:
+_NEXT = rb"""%(code)s*+ (?:
     ( \# [^\n]*+ (?: \n \s*+ \# [^\n]*+ )* )
   | (?<=[fFtTrR]) (?: (?<=\W[fFtT]) | (?<=\W[fFtT][rR]) | (?<=\W[rR][fFtT]) )
     ( \"{3} | '{3} | ["'] )
@@ -22,8 +23,8 @@ _NEXT = rb"""[^"'\#\\%(stops)s]*+ (?:
   | ( \\\n )
   | ( . ) | \Z )"""
 _NEXT_IN_CODE, _NEXT_IN_FIELD = (
-    re.compile(_NEXT % {b"stops": stops, b"quoted": _QUOTED}, re.VERBOSE | re.DOTALL)
-    for stops in (b"", rb"()\[\]{}:")
+    re.compile(_NEXT % {b"code": all_but(stops), b"quoted": _QUOTED}, re.VERBOSE | re.DOTALL)
+    for stops in (b"\"'#\\", b"\"'#\\()[]{}:")
 )
 _COMMENT, _FORMATTED, _STRING, _UNCLOSED, _BACKSLASH, _PUNCTUATION = range(1, 7)
 
