@@ -19,6 +19,7 @@ from faultrank_predictor.arrays import Flags, Floats, Indices
 from faultrank_predictor.classifiers import SUPERVISED, learner_for, stand_in_notes
 from faultrank_predictor.errors import TableError
 from faultrank_predictor.missing import fill_missing
+from faultrank_predictor.names import PREDICTORS
 from faultrank_predictor.percentiles import percentiles
 
 # Not a version such as 1.10, nor a code such as 007.
@@ -90,7 +91,7 @@ def rank_table(
 
 
 def _check_combination(predictor: str, classifier: Any, has_training: bool) -> None:
-    if predictor not in (known := (*methods.PREDICTORS, *SUPERVISED)):
+    if predictor not in (known := (*PREDICTORS, *SUPERVISED)):
         raise TableError(f"unknown predictor {predictor!r}: choose from {', '.join(known)}")
     if predictor in SUPERVISED and not has_training:
         raise TableError(f"{predictor} learns from labels: give a labelled table with --train")

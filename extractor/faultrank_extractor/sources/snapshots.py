@@ -94,9 +94,9 @@ def take_snapshot(location: Location, revision: str | None = None) -> Snapshot:
         return Snapshot(location, sorted(files), commit, modes=modes)
     # Files on disk are read and hashed, since the index may be stale.
     paths, modes = working_files(repository)
-    entries = []
+    entries, root = [], str(location.root)
     for path, blob_id in sorted(paths.items()):
-        mode = _mode(f"{location.root}/{path}")
+        mode = _mode(f"{root}/{path}")
         if stat.S_ISREG(mode):
             entries.append(Entry(path))
         elif stat.S_ISLNK(mode):
