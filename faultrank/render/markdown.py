@@ -12,7 +12,7 @@ _LONGEST_URL = 600
 
 _PLAIN_CODE = re.compile(r"[^`|\\<>]+")
 _WORD = re.compile(r"(?P<before>\(?)`(?P<quoted>[^`]+)`(?P<after>[).,;:]*)(?!\S)|\S+")
-_PLAIN_WORD = re.compile(r"(?!\(?www\.|\(?GH-)\(?(?:[^\W_]|[%'/.,;→…-])*\)?[:.,;]?", re.I)
+_PLAIN_WORD = re.compile(r"(?!\(?www\.|\(?GH-)\(?(?:[^\W_]|[%'/.,;→…+-])*\)?[:.,;]?", re.I)
 
 
 def code(text: str) -> str:
@@ -32,7 +32,10 @@ def prose(text: str) -> str:
     def harmless(found: re.Match[str]) -> str:
         if found["quoted"]:
             return found["before"] + code(found["quoted"]) + found["after"]
-        return found[0] if _PLAIN_WORD.fullmatch(found[0]) else code(found[0])
+        if _PLAIN_WORD.fullmatch(found[0]):
+            return found[0]
+        word = found[0].rstrip(".,;:") or found[0]
+        return code(word) + found[0][len(word) :]
 
     return _WORD.sub(harmless, safe(text)[:_LONGEST_SENTENCE])
 

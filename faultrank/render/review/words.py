@@ -40,6 +40,8 @@ def headline(review: Review) -> str:
     text = f"{start} {lines} in {counted(size.files, 'file')}"
     if size.percentile is None or not size.added:
         return f"{text}."
+    if size.percentile == 100:
+        return f"{text}, more added than in any recent commit."
     if size.percentile < 50:
         return f"{text}; {100 - size.percentile}% of code commits add as many or more."
     return f"{text}, more added than in {size.percentile}% of code commits."

@@ -18,6 +18,7 @@ from faultrank_extractor import (
     find_among,
     ints,
     name_parts,
+    spellings,
     symbols_of,
 )
 
@@ -29,7 +30,7 @@ _Holders = Mapping[int, set[str]]  # the files that have each symbol
 
 class Mentions:
     def __init__(self, project: Project, tests: list[SourceFile]) -> None:
-        self._tests = {file.path for file in tests}
+        self._project, self._tests = project, {file.path for file in tests}
         self._files = {file.path: file for file in (*project.files, *tests)}
         self._tables = project.units, Project(tests).units
 
@@ -42,13 +43,7 @@ class Mentions:
         gone.difference_update(*(edit.new.words for edit in edits.values()))
         holders, callers = self._holders({*symbol.values(), *context, *gone})
 
-        shares = _shares(holders, context, edits)
-        for is_test in (False, True):
-            among = {path: n for path, n in shares.items() if (path in self._tests) == is_test}
-            yield from _relative(Sign.SHARES_WORDS, among, "shares rare names with the edited code")
-        text = "still has rare names or values that this change drops"
-        yield from _relative(Sign.KEEPS_WORDS, _shares(holders, gone, edits), text)
-
+        yield from self._rare_words(edits, holders, context, gone)
         present = {name.own for e in edits.values() for name in e.new.defined | e.new.declared}
         for path, edit in edits.items():
             for name in sorted(edit.edited | edit.dropped):
@@ -61,6 +56,8 @@ class Mentions:
                         users = users & holders[symbol[name.owner]]
                     else:
                         users = {user for user in users if self._imports(user, path)}
+                if not is_sole and len(users) <= _MOST_HOLDERS:
+                    users = {user for user in users if not self._has_its_own(user, name)}
                 is_removed = is_sole and name in edit.dropped and name.own not in present
                 is_removed &= symbol[name.called_as] not in edit.new.words  # as an alias, say
                 yield from self._uses(
@@ -70,6 +67,32 @@ class Mentions:
                     callers[symbol[name.called_as]],
                     is_removed and not edit.is_test,
                 )
+
+    def _rare_words(
+        self, edits: Mapping[str, Edit], holders: _Holders, context: set[int], gone: set[int]
+    ) -> Iterator[Clue]:
+        sources = self._project.sources([path for path in edits if path in self._files])
+        spelling = spellings(b" ".join(sources).decode(errors="replace"))
+
+        def rarest(words: set[int], path: str) -> str:
+            held = (
+                (len(holders[w]), spelling[w])
+                for w in words & spelling.keys()
+                if path in holders[w]
+            )
+            names = (name for count, name in sorted(held) if count <= _MOST_HOLDERS + len(edits))
+            return next(filter(str.isidentifier, names), "a rare value")
+
+        shares = _shares(holders, context, edits)
+        for is_test in (False, True):
+            among = {path: n for path, n in shares.items() if (path in self._tests) == is_test}
+            for path, strength in _relative(among):
+                text = f"shares {rarest(context, path)} with the edited code"
+                yield Clue(Sign.SHARES_WORDS, path, strength, text, Force.VAGUE)
+        for path, strength in _relative(shares := _shares(holders, gone, edits)):
+            text = f"still has {rarest(gone, path)}, which the changed files drop"
+            force = Force.FIRM if shares[path] >= 1 else Force.VAGUE
+            yield Clue(Sign.KEEPS_WORDS, path, strength, text, force)
 
     def _uses(
         self, name: Name, edit: Edit, users: set[str], callers: set[str], is_removed: bool
@@ -100,6 +123,11 @@ class Mentions:
                     yield True
             if any(f.name == word and not (f.is_method or f.qualifier) for f in facts.functions):
                 yield True
+
+    def _has_its_own(self, path: str, name: Name) -> bool:
+        """Whether it has another function by that name. It may be an override: see `Members`."""
+        functions = self._files[path].facts.functions
+        return name.own != "__init__" and any(one.name == name.own for one in functions)
 
     def _imports(self, user: str, path: str) -> bool:
         """By name alone, since tests are not linked."""
@@ -136,10 +164,7 @@ def _shares(holders: _Holders, words: Iterable[int], changed: Collection[str]) -
     return shares
 
 
-def _relative(sign: Sign, shares: Mapping[str, float], text: str) -> Iterator[Clue]:
+def _relative(shares: Mapping[str, float]) -> Iterator[tuple[str, float]]:
     most = max(shares.values(), default=0)
     for path in sorted(shares, key=lambda path: (-shares[path], path))[:_MOST_SHARING]:
-        is_firm = sign is Sign.KEEPS_WORDS and shares[path] >= 1
-        yield Clue(
-            sign, path, shares[path] / (most + 0.3), text, Force.FIRM if is_firm else Force.VAGUE
-        )
+        yield path, shares[path] / (most + 0.3)
