@@ -1,5 +1,6 @@
 """The sentences of a review, which the terminal, Markdown and CI formats share."""
 
+import re
 from collections.abc import Iterator
 
 from faultrank.features.review.model import Copy, Definition, NotRun, Review, Reviewer, UndoneFix
@@ -21,7 +22,7 @@ _SHARE_OF_RISKY_CLASSES = 0.1
 
 
 def headline(review: Review) -> str:
-    size, start = review.size, f"Against {against(review)}:"
+    size, start = review.size, f"Against {_against(review)}:"
     if not review.changed_files:
         return f"{start} nothing has changed, so there is nothing to review."
     if not size.files:
@@ -47,9 +48,8 @@ def headline(review: Review) -> str:
     return f"{text}, more added than in {size.percentile}% of code commits."
 
 
-def against(review: Review) -> str:
-    is_an_id = review.base and review.against.startswith(review.base[:12])
-    return review.against[:10] if is_an_id else review.against
+def _against(review: Review) -> str:
+    return re.sub(r"\b([0-9a-f]{10})[0-9a-f]{30,}", r"\1", review.against)
 
 
 def figures(one: Definition) -> tuple[str, ...]:
