@@ -1,10 +1,16 @@
 name: faultrank report
-description: Report which classes are most likely to need a bug fix, and what changed.
+description: Report which classes are most likely to need a bug fix, or review a pull request.
 branding:
   icon: bar-chart-2
   color: orange
 
 inputs:
+  command:
+    description: Either report, or review for a comment on the pull request.
+    default: report
+  token:
+    description: For review's comment. It needs to write to pull requests.
+    default: ${{ github.token }}
   path:
     description: The folder to report on. Check it out with fetch-depth 0.
     default: .
@@ -58,8 +64,24 @@ runs:
         key: ${{ inputs.artifact }}-${{ runner.os }}-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: ${{ inputs.artifact }}-${{ runner.os }}-
 
+    - id: review
+      name: Review the pull request
+      if: inputs.command == 'review'
+      shell: bash
+      env:
+        FAULTRANK: ${{ steps.install.outputs.command }}
+        FAULTRANK_CACHE_DIR: ${{ runner.temp }}/faultrank-cache
+        GITHUB_TOKEN: ${{ inputs.token }}
+        REVIEW_PATH: ${{ inputs.path }}
+        REVIEW_TIP: ${{ github.event.pull_request.head.sha }}
+      run: |
+        # The checkout is a trial merge, whose line numbers are not those of the pull request.
+        "$FAULTRANK" review --comment "--to-ref=${REVIEW_TIP:-HEAD}" -- "$REVIEW_PATH" 2>&1 |
+          sed 's/^/| /; s/##\[/## [/g' || echo "::warning::faultrank could not review this: see the log."
+
     - id: report
       name: Make the report
+      if: inputs.command != 'review'
       shell: bash
       env:
         FAULTRANK: ${{ steps.install.outputs.command }}
@@ -79,6 +101,7 @@ runs:
         echo "folder=$folder" >> "$GITHUB_OUTPUT"
 
     - uses: actions/upload-artifact@v6
+      if: inputs.command != 'review'
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.report.outputs.folder }}

@@ -25,6 +25,7 @@ def test_actionlint(repo):
     as_workflow = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": steps}}
     workflows = {
         "nightly": WORKFLOW,
+        "review": (ROOT / "examples/github-review.yml").read_text(),
         "local": WORKFLOW.replace("OWNER/faultrank@main", "./"),
         "steps": yaml.safe_dump(as_workflow),
     }
@@ -115,8 +116,6 @@ def test_cron_line(released, tmp_path):
     assert "Since v1.2" in (home / "report.html").read_text()
 
 
-@pytest.mark.parametrize(
-    "name", ["github-workflow.yml", "gitlab-ci.yml", "gitlab-check.yml", "crontab"]
-)
+@pytest.mark.parametrize("name", sorted(file.name for file in (ROOT / "examples").iterdir()))
 def test_manual_shows_the_recipes_as_they_are(name):
     assert (ROOT / "examples" / name).read_text() in (ROOT / "docs/ci.md").read_text()

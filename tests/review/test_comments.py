@@ -1,13 +1,18 @@
 """A review in CI: its formats, and its comment on local stand-ins for GitHub and GitLab."""
 
 import json
+import os
 import re
+import subprocess
+import sysconfig
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import yaml
 
+from support import ROOT
 from support.review import commit_as, replaced
 
 CART = "app/cart.py"
@@ -125,6 +130,41 @@ def test_a_fork_gets_the_job_summary(proposed, cli, serve, tmp_path, token, why)
     assert (outcome.code, comments) == (0, [])
     assert why in outcome.err
     assert "Cart.total" in (tmp_path / "summary").read_text()
+
+
+def run_script(script, repo, **variables):
+    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
+    shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
+    variables = os.environ | variables | {"PATH": path}
+    return subprocess.check_output(shell, cwd=repo.path, env=variables, text=True)
+
+
+def trial_merge(repo):
+    """Check out a merge with a main branch that has moved on. Returns the two tips."""
+    repo.git("checkout", "-q", "main")
+    target = repo.commit(replaced(repo, "app/part12.py", "value -= 3", "value -= 4"))
+    repo.git("checkout", "-q", "--detach")
+    repo.git("merge", "-q", "--no-edit", "topic")
+    return target, repo.git("rev-parse", "topic")
+
+
+def test_the_action_posts_and_never_fails(proposed, serve):
+    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    (script,) = (step["run"] for step in steps if step.get("id") == "review")
+    comments, (_, tip) = serve("github"), trial_merge(proposed)
+    variables = {"FAULTRANK": "faultrank", "REVIEW_PATH": ".", "GITHUB_BASE_REF": "main"}
+    run_script(script, proposed, REVIEW_TIP=tip, **variables)
+    assert f"/blob/{tip}/{CART}" in comments[0]["body"]
+    assert "Part12" not in comments[0]["body"]
+    assert "::warning::" in run_script(script, proposed, REVIEW_TIP="unknown", **variables)
+
+
+def test_the_gitlab_job_posts(proposed, serve):
+    job = yaml.safe_load((ROOT / "examples/gitlab-review.yml").read_text())["faultrank-review"]
+    comments, (target, tip) = serve("gitlab"), trial_merge(proposed)
+    shas = {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": tip}
+    assert "Cart.total" in run_script(job["script"][-1], proposed, **shas)
+    assert f"Against {target[:10]}: +1 -1 lines" in comments[0]["body"]
 
 
 def test_markdown_mentions_nobody(proposed, cli):
