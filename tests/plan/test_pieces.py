@@ -64,6 +64,8 @@ def test_python_variables(inside, before, after, inputs, outputs):
         ("m_x = c;", "m_x = 0;", "g(m_x);", "c", ""),
         ("g(x, y, z);", "std::vector<int> x, *y = h(1, z);", "go();", "x y", ""),
         ("x = 1;", "int& x = h();", "go();", "x", ""),
+        ("g(x);", "Item* restrict x = h();", "go();", "x", ""),
+        ("emit changed(c);", "go();", "go();", "c", ""),
         ("g(y);", "const auto& [x, y] = h();", "go();", "y", ""),
         ("for (int c = 0; c < 3; ++c) g(c);", "go();", "g(c);", "", ""),
         ("if (a && g(c)) x++;", "int x = 0;", "g(x);", "a c x", "x"),

@@ -30,12 +30,14 @@ _CONDITIONAL = re.compile(rb"[ \t]*#[ \t]*(if|el|endif)")
 
 
 def find_pieces(outliner: Outliner, line: int) -> list[Piece]:
-    """Of the first function that is named on a line."""
+    """Of the first function that is named on a line. None in a file that is not read in full."""
     units, tokens = outliner.structure.units, outliner.tokens
     lines = tokens.batch.line_of(tokens.start[units.name]) + 1
     named = np.flatnonzero(units.are_functions() & (lines == line))
+    if not len(named) or tokens.batch.facts[0].problem:
+        return []
     try:
-        return _Finder(outliner, named.item(0)).pieces() if len(named) else []
+        return _Finder(outliner, named.item(0)).pieces()
     except RecursionError:  # hundreds of clauses without braces, each inside the last
         return []
 
@@ -196,7 +198,7 @@ class _Finder:
             return
         top, is_case = self._with_comment(first), start > 0 and statements[start - 1].is_label
         opens = "case" if is_case else "" if start else suite.keyword
-        above = thoughts[max(at for at in thoughts if at < start)] if start else None
+        above = thoughts[max(at for at in thoughts if at < start)] if start else _Thought()
         effect, guards, said, topics, blocks, paragraphs = Effect(), NOTHING, _Thought(), 1, 0, 0
         for at in range(start, len(statements)):
             statement, last = statements[at], statements[at].last
@@ -215,11 +217,14 @@ class _Finder:
             # A variable that is never read, such as a lock, works by lasting to its block's end.
             guards |= statement.effect.declares - live[at + 1]
             body_of = opens * (is_end or (is_case and _closes_case(statements[at + 1])))
-            is_in_list = any(
-                said.is_like(one, around.bound) for one in (above, thoughts.get(at + 1)) if one
-            )
+            # A cut through a list of like things is as good as any other, and so no advice.
+            goes_on = said.is_like(thoughts.get(at + 1, _Thought()), around.bound)
             beside = statements[max(start - 1, 0) : start] + statements[at + 1 : at + 2]
-            is_in_list |= blocks > 2 and any(one.suites for one in beside)
+            is_in_list = (
+                (paragraphs > 3 and goes_on)
+                or (blocks > 1 and (goes_on or said.is_like(above, around.bound)))
+                or (blocks > 2 and any(one.suites for one in beside))
+            )
             leaves = _way_out(effect, around.ends if is_end else "")
             local = around.bound | self._outliner.binds(effect)
             outputs = NOTHING if leaves == "return" else effect.writes & live[at + 1] & local
@@ -228,7 +233,7 @@ class _Finder:
                 leaves is not None
                 and (is_end or not guards)
                 and (self._is_joint(statements, at + 1) or statement.effect.writes & outputs)
-                and (body_of or (topics == 1 and (blocks < 2 or not is_in_list)))
+                and (body_of or (topics == 1 and not is_in_list))
                 and bottom - top + 1 >= _FEWEST_LINES
                 and self._fixed.isdisjoint(inputs | outputs)
                 and self._stands_alone(top, last)

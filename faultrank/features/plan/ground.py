@@ -153,8 +153,10 @@ class Ground:
         return ["", *text.split("\n")]
 
     def code_lines(self, file: int, first: int, last: int) -> list[int]:
+        """All lines, in a language whose reader cannot tell."""
         kinds = self.project.files[file].facts.lines[first - 1 : last]
-        return [line for line, kind in enumerate(kinds, first) if kind == Line.CODE]
+        code = [line for line, kind in enumerate(kinds, first) if kind == Line.CODE]
+        return code if kinds else list(range(first, last + 1))
 
     def lines_of(self, row: int) -> list[int]:
         """A function's lines of code, with those of the functions in it."""

@@ -40,8 +40,9 @@ def _follow(ground: Ground, row: int, twin: Twin, further: int) -> Proposal | No
     rows, lines = [row, twin.row], [twin.their_lines, twin.lines]
     pair, has_home = _Pair(ground, rows, lines), _have_a_home(ground, rows)
     if twin.is_whole and not ground.is_constructor(row):
-        for one in (pair, _Pair(ground, rows, lines, names_aside=True)):
-            if one.is_mergeable(_FEWEST_WITH_A_FIX) and one.missed:
+        renamed = _Pair(ground, rows, lines, names_aside=True)
+        for one, fewest in ((pair, _FEWEST_WITH_A_FIX), (renamed, _FEWEST_LINES)):
+            if one.is_mergeable(fewest) and one.missed:
                 return one.proposal(further)
         if has_home and pair.is_mergeable(_FEWEST_LINES):
             return pair.proposal(further)

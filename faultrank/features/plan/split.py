@@ -84,12 +84,15 @@ class _Members:
         for name in sorted(self.movable):
             for word in _words(name):
                 by_word[word].add(name)
-        for word, named in by_word.items():
+        for word, named in list(by_word.items()):
             if len(word) > 2 and word not in self._no_topic and len(named) > 2:
                 members = self._settled(named)
                 methods = members - self.fields
                 if 2 * len(methods & named) >= len(methods) and members & named & self.fields:
-                    yield self._group(word, members)
+                    sharing = len(members & named)
+                    words = _words(min(members & named))
+                    topic = [one for one in words if len(members & by_word[one]) >= sharing]
+                    yield self._group(" ".join(topic), members)
 
     def _ties(self, name: str) -> set[str]:
         """What it should be beside. Calls from outside are what a class is for, so do not count."""

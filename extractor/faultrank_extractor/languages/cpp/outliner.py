@@ -14,6 +14,7 @@ from faultrank_extractor.tokens.structure import Structure
 _TYPE = rb"""[sq]*+ (?: t[tq]*+                                   # unsigned long
     | [uec]? /? [nM] (?: <[^;{}=]{0,99}[>G] )?                    # vector<int>
       (?: /[nM] (?: <[^;{}=]{0,99}[>G] )? ){0,9} ) [q*&A]*+       # ::iterator const*
+    (?: (?<=\*) [nM] (?=[nM]) )?                                  # restrict
     """
 _DECLARATION = re.compile(_TYPE + rb"(?P<name> [nM] (?= [=;,({\[:] ) )", re.VERBOSE)
 _BINDINGS = re.compile(rb"[sq]*+ t [q&A]*+ (?P<name> \[ [nM,]+ \] )", re.VERBOSE)  # auto [a, b]
@@ -24,6 +25,7 @@ _PARAMETER = re.compile(rb"(?<= [nMtq*&A>G_] ) [nM] (?= [,)=\[] )", re.VERBOSE)
 _REFERENCE = re.compile(rb"[nMtq>G*] & [nM] (?= [,)=:] )", re.VERBOSE)  # Item& item
 _GOTO_LABEL = re.compile(rb"[;{}] [nM] :", re.VERBOSE)
 _LOCAL_TYPE = re.compile(rb"[uce]++ [nM]? (?: :[^;{]* )? \{", re.VERBOSE)  # struct State : Base {
+_SIGNALS = {"emit", "Q_EMIT"}  # `emit changed();` has the shape of a declaration
 _STEPS = {"++", "--"}
 _UPDATES = {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}
 
@@ -116,7 +118,11 @@ class CppOutliner(Outliner):
         if head and shape[first] == ord("h"):
             yield from (name.start() for name in _PARAMETER.finditer(shape, start, last + 1))
         # `if (a && b(c))` declares nothing.
-        if not found or (head and shape[first] != ord("l") and shape[found.end()] not in b"={"):
+        if (
+            not found
+            or self.tokens.word(first) in _SIGNALS
+            or (head and shape[first] != ord("l") and shape[found.end()] not in b"={")
+        ):
             return
         if head and shape[found.end()] == ord("(") and shape[found.end() - 2] in b"A&*":
             return
