@@ -81,11 +81,11 @@ class Server(LanguageServer):
         folders = [folder for one in uris if one and (folder := _path(one))]
         around = [folder for folder in folders if file.is_relative_to(folder)]
         try:
-            repository = locate(file, in_history=True).repository
+            repository = locate(file, in_history=True).in_git()
         except InputError as error:
             self._log(str(error))
             return None
-        if not repository or repository.is_bare or (folders and not around):
+        if repository.is_bare or (folders and not around):
             return None
         top = max([repository.root, *around], key=lambda folder: len(folder.parts))
         return self._projects.setdefault(top, Fresh(top, self._options, watches_files=False))
