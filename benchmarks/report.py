@@ -1,4 +1,4 @@
-"""Time the making of a report on a warm cache, and its opening in headless Chromium.
+"""Time the making of a report on a cold and a warm cache, and its use in headless Chromium.
 
 python -m benchmarks.report ~/src/geant4
 """
@@ -23,31 +23,34 @@ new PerformanceObserver((tasks) => {
 """
 _OPENING = """({
   "first screen painted": performance.getEntriesByName("first-contentful-paint")[0].startTime,
-  "table and details usable": performance.getEntriesByName("usable")[0].startTime,
-  "every chart drawn": performance.now(),
-  "longest wait for input": longestTask,
+  "map and table usable": performance.getEntriesByName("usable")[0].startTime,
+  "every level unpacked": performance.now(),
+  "longest wait, opening": longestTask,
 })"""
-_SORTING = """() => {
-  const start = performance.now();
-  const level = document.getElementById("table-level");
-  level.value = "function";
-  level.dispatchEvent(new Event("change"));
-  document.querySelector("#table th.identity button").click();
-  return performance.now() - start;
-}"""
+_STEPS = (
+    lambda page: page.locator(".ranking .name").first.click(),
+    lambda page: page.keyboard.press("Escape"),
+    lambda page: page.select_option("#level", "function"),
+    lambda page: page.click("#sort-name"),
+    lambda page: page.locator("#find").press_sequentially("get"),
+    lambda page: page.fill("#find", ""),
+    lambda page: page.click("#more-distributions summary"),
+    lambda page: page.locator("#folders a").first.click(),
+)
 
 
 @click.command()
 @click.argument("checkout", type=click.Path(exists=True))
 @click.option("--runs", default=3, show_default=True)
 def main(checkout: str, runs: int) -> None:
-    """Print the median of each time. A first run, which is not counted, fills the cache."""
+    """Print the median of each time. Only the first run is cold."""
     times = defaultdict(list)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = Path(folder, "report.html")
-        _make(checkout, page)
+        for name, seconds in _make(checkout, page, "cold").items():
+            times[name].append(seconds)
         for _ in range(runs):
-            measured = _make(checkout, page)
+            measured = _make(checkout, page, "warm")
             with playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
                 measured |= _open(browser, page)
             for name, seconds in measured.items():
@@ -58,9 +61,9 @@ def main(checkout: str, runs: int) -> None:
     print(f"{'load average':28}{os.getloadavg()[0]:6.1f}")
 
 
-def _make(checkout: str, page: Path) -> dict[str, float]:
+def _make(checkout: str, page: Path, cache: str) -> dict[str, float]:
     cost = run([*FAULTRANK, "report", checkout, "-o", str(page)], page.with_name("cache"))
-    return {"making, wall": cost.wall, "making, CPU": cost.cpu}
+    return {f"making {cache}, wall": cost.wall, f"making {cache}, CPU": cost.cpu}
 
 
 def _open(browser: Browser, file: Path) -> dict[str, float]:
@@ -68,8 +71,13 @@ def _open(browser: Browser, file: Path) -> dict[str, float]:
     page.set_default_timeout(0)
     page.add_init_script(_WATCH_TASKS)
     page.goto(file.as_uri())
-    page.wait_for_selector("body.ready:not(:has([aria-busy]))")
-    milliseconds = page.evaluate(_OPENING) | {"sorting all functions": page.evaluate(_SORTING)}
+    page.wait_for_selector("body.complete")
+    milliseconds = page.evaluate(_OPENING)
+    page.evaluate("longestTask = 0")
+    for step in _STEPS:
+        step(page)
+        page.wait_for_timeout(200)
+    milliseconds["longest wait, in use"] = page.evaluate("longestTask")
     return {name: value / 1000 for name, value in milliseconds.items()}
 
 

@@ -17,7 +17,7 @@ from support import Repo, python_class, sample_project, write_files
 from support.coverage import lcov
 from support.report import ODD_FOLDER, ODD_PATH, ODD_SUBJECT, add_odd_names, program, release_twice
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 20_000
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 760}
 IS_FIREFOX = os.environ.get("FAULTRANK_BROWSER") == "firefox"
 expect.set_options(timeout=PATIENCE_MS)
@@ -277,7 +277,7 @@ def test_every_flagged_row_is_in_a_tile_with_a_readable_mark(visit, size, level)
 
 def test_tile_of_smaller_ones_opens_them(visit):
     page = visit("#level=function&folder=flat/", size=PHONE)
-    tile = page.locator(".tile.flagged", has_text="920 smaller")
+    tile = page.locator(".tile.flagged", has_text="of 920 smaller")
     flagged = tile.locator("b").inner_text().lstrip("◆")
     tile.click()
     expect(page.locator("#matches")).to_have_text(f"920 functions, {flagged} flagged")

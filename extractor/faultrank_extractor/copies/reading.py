@@ -73,6 +73,10 @@ def _facts_with_prints(encoded: bytes) -> FileFacts:
     return facts
 
 
-_READING = Reading("facts and prints", _read, lambda unread: encode((unread, [])))
+def _facts_alone(encoded: bytes) -> bytes:
+    return bytes(msgspec.msgpack.decode(encoded, type=tuple[msgspec.Raw, msgspec.Raw])[0])
+
+
+_READING = Reading("facts and prints", _read, lambda unread: encode((unread, [])), _facts_alone)
 _decode_both = msgspec.msgpack.Decoder(tuple[_PrintedFacts, list[Print]]).decode
 _decode_prints = msgspec.msgpack.Decoder(tuple[msgspec.Raw, list[Print]]).decode

@@ -40,7 +40,8 @@ def measure(
 ) -> bytes:
     """Link the files' encoded facts into a packed `Measurement`. This is a worker's task."""
     # A linked project is full of cycles, and the command lets the collector run only seldom.
-    gc.collect()
+    # The last one is still young, so all that has lived longer need not be searched.
+    gc.collect(1)
     extraction = assemble(selection, map(decode, facts), rules, location.root.name)
     return pack(summarise(extraction, location, level))
 

@@ -31,6 +31,10 @@ class Reading(NamedTuple):
     kind: str
     read: Callable[[Language, str, list[bytes]], list[bytes]]  # given a dialect and sources
     of_unread: Callable[[FileFacts], bytes]
+    facts_in: Callable[[bytes], bytes] | None = None  # if it has them, they are cached too
+
+
+_FACTS = Reading("facts", Language.read, encode)
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,15 @@ class Reader:
         reading: Reading | None = None,
     ) -> dict[Entry, Facts]:
         """As `read`, but with what `convert` makes of the encoded facts, or of another reading."""
-        reading = reading or Reading("facts", Language.read, encode)
+        reading = reading or _FACTS
         job = _Job(self, snapshot, languages, convert, reading)
         for keys, results in self.pool.run(reading.read, job.batches()):
             for key, encoded in zip(keys, results, strict=True):
                 if not isinstance(encoded, Fleeting):
                     keep = self.cache.hold if job.is_unsaved(key) else self.cache.put
                     keep(reading.kind, key, encoded)
+                    if reading.facts_in:
+                        keep(_FACTS.kind, key, reading.facts_in(encoded))
                 job.finish(key, convert(encoded))
         return {entry: job.facts[entry] for entry in languages}
 

@@ -30,7 +30,7 @@ class Reported:
 
 
 def report(workspace: Workspace, request: Request) -> Reported:
-    revision, settings, location = workspace.now(), workspace.settings, workspace.location
+    revision, settings, location = workspace.now(copies=True), workspace.settings, workspace.location
     snapshot, ranking = revision.snapshot, with_coverage(rank_project(revision), revision)
     edited, owners = _edited(workspace, revision), owners_of(revision) if request.names else None
     past = look_back(workspace, revision, ranking, request, bool(edited))

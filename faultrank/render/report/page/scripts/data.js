@@ -45,11 +45,14 @@ const meaningOf = (metric) =>
 /** A C++ class may be written in several. The one with most of its code is first. */
 const filesOf = (table, row) => table.structure?.files?.[row] ?? [table.columns.path[row]];
 
+/** A history of bulk imports tells of no fix, which is not to say that there were none. */
+const knowsFixes = (own) => own?.past_fixes.some(Boolean);
+
 /** What history and tests say of a level's rows, as far as it is known. */
 function factsOf({ columns, own, work }) {
   const facts = {
     chance: [columns.chance, chanceText],
-    past_fixes: [own?.past_fixes],
+    past_fixes: [knowsFixes(own) && own.past_fixes],
     own_commits: [own?.own_commits],
     commits: [!own && work?.this_year],
     coverage: [columns.coverage, percent],

@@ -1,16 +1,22 @@
 // Start-up, and showing the state.
 
-let shown = { view: null, rows: [] };
+const CHOICE = ["level", "folder", "smaller", "find", "show"];
+// Each part, with what it follows beyond the choice of rows.
+const PARTS = [
+  [showMap, ["shade"]],
+  [showToolbar, ["metrics"]],
+  [showTable, ["metrics", "sort", "page"]],
+  [showDistributions, []],
+];
+const shown = { state: {}, rows: [] };
 
 async function render() {
   if (state.open || state.find || state.level !== report.level) await allTables;
-  const view = addressOf({ ...state, ...PANEL });
-  if (view !== shown.view) {
-    shown = { view, rows: selectRows(state) };
-    keepingFocus(() => {
-      for (const show of [showMap, showToolbar, showTable, showDistributions]) show(shown.rows);
-    });
-  }
+  const differ = (keys) => keys.some((key) => state[key] !== shown.state[key]);
+  if (differ(CHOICE)) shown.rows = selectRows(state);
+  for (const [show, keys] of PARTS)
+    if (differ([...CHOICE, ...keys])) keepingFocus(() => show(shown.rows));
+  shown.state = state;
   showDetails();
 }
 
@@ -75,7 +81,7 @@ async function start() {
   byId("more-distributions").addEventListener("toggle", () => showDistributions(shown.rows));
   redrawMapOnResize();
   // The browser looked for the section while it was hidden. After Back it restores the place itself.
-  const isChosen = shown.view !== "#" && !state.open;
+  const isChosen = addressOf(state) !== "#" && !state.open;
   if (performance.getEntriesByType("navigation")[0]?.type === "navigate")
     byId(isChosen ? "explore" : location.hash.slice(1))?.scrollIntoView();
   performance.mark("usable");

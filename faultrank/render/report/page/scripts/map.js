@@ -12,7 +12,7 @@ function shadesOf({ columns: { name, coverage }, own }) {
     legend: ["lower half", "top half", "top quarter", "top 10%", "top 2%"],
     heat: (row) => [1, 0.5, 0.25, 0.1, 0.02].findLastIndex((share) => row < share * name.length),
   };
-  const fixes = own && {
+  const fixes = knowsFixes(own) && {
     label: "past fixes",
     legend: [`no fix in ${words.years} years`, "1 fix", "2", "3 to 5", "6 or more"],
     heat: (row) => [0, 1, 2, 3, 6].findLastIndex((least) => own.past_fixes[row] >= least),
@@ -33,7 +33,7 @@ function showMap(rows) {
   const shades = Object.entries(shadesOf(table));
   offer("shade", Object.fromEntries(shades.map(([key, { label }]) => [key, label])));
   const { legend, heat } = shadesOf(table)[byId("shade").value];
-  const map = { table, heat, inFolder: rowsByFolder(table, rows) };
+  const map = { table, heat };
   const box = { width: byId("tiles").clientWidth, height: byId("tiles").clientHeight };
   const tree = treeOf(table, rows, state.folder);
   refill(
@@ -41,7 +41,7 @@ function showMap(rows) {
     legend.map((label, at) => element("li", {}, swatch(at), label)),
   );
   refill("tiles", rows.length > 0 && box.width > 0 && drawFolder(map, tree, box));
-  refill("list", riskiestList(map, rows), folderList(map, rows));
+  refill("list", riskiestList(map, rows), folderList(table, rows, firstChoice(tree).path));
   byId("list").scrollTop = 0;
 }
 
@@ -55,32 +55,26 @@ const joinedDown = (node) =>
 
 function drawFolder(map, folder, box) {
   return tilesOf(folder, box, (row) => map.table.columns.flagged[row]).map((tile) => {
-    if (!tile.node.children) return rowTile(map, tile);
-    if (tile.node.smaller) {
-      const rows = rowsIn(tile.node).sort((a, b) => a - b);
-      const href = folderAddress(folder.path, String(tile.node.smaller));
-      return groupTile(map, tile, `${number(rows.length)} smaller`, rows, href);
+    const { smaller, rows, children } = tile.node;
+    if (smaller) {
+      const name = `${tile.needsLabel ? "of " : ""}${number(rows.length)} smaller`;
+      return groupTile(map, tile, name, folderAddress(folder.path, String(smaller)));
     }
+    if (!children) return rowTile(map, tile);
     const node = joinedDown(tile.node);
-    const [name, rows] = [node.path.slice(folder.path.length), map.inFolder(node.path)];
+    const [name, href] = [node.path.slice(folder.path.length), folderAddress(node.path)];
     if (tile.width < FOLDER.leastWidth || tile.height < FOLDER.leastHeight)
-      return groupTile(map, tile, name, rows, folderAddress(node.path));
+      return groupTile(map, tile, name, href);
     const inner = {
       x: FOLDER.border,
       y: FOLDER.heading,
       width: tile.width - 2 * FOLDER.border,
       height: tile.height - FOLDER.heading - FOLDER.border,
     };
-    const title = `${node.path}: ${flaggedOf(rows, state.level)}`;
     return element(
       "div",
       { class: "folder", style: placed(tile) },
-      element(
-        "a",
-        { href: folderAddress(node.path), title, tabindex: -1 },
-        element("span", {}, name),
-        mark(rows),
-      ),
+      element("a", { href, title: node.path, tabindex: -1 }, element("span", {}, name), mark(rows)),
       element("div", { style: placed(inner) }, drawFolder(map, node, inner)),
     );
   });
@@ -100,7 +94,7 @@ function labelledTile(tile, attributes, label) {
 }
 
 function rowTile({ table, heat }, tile) {
-  const { row, lines } = tile.node;
+  const [[row], lines] = [tile.node.rows, tile.node.lines];
   const { name, flagged } = table.columns;
   const attributes = {
     class: `tile heat-${heat(row)}${flagged[row] ? " flagged" : ""}`,
@@ -113,9 +107,10 @@ function rowTile({ table, heat }, tile) {
 }
 
 /** It is striped by its rows' shades, in proportion to their lines, so that none is averaged away. */
-function groupTile({ table, heat }, tile, name, rows, href) {
+function groupTile({ table, heat }, tile, name, href) {
+  const { rows } = tile.node;
   const lines = [0, 0, 0, 0, 0, 0];
-  for (const row of rowsIn(tile.node)) lines[heat(row)] += Math.max(table.metrics.sloc[row], 1);
+  for (const row of rows) lines[heat(row)] += Math.max(table.metrics.sloc[row], 1);
   let below = 0;
   const stripes = [4, 3, 2, 1, 0, UNKNOWN].map(
     (at) => `var(--heat-${at}) 0 ${(100 * (below += lines[at])) / tile.node.lines}%`,
@@ -125,7 +120,7 @@ function groupTile({ table, heat }, tile, name, rows, href) {
     class: `tile group${tile.needsLabel ? " flagged" : ""}`,
     style: `${placed(tile)}background:linear-gradient(to top,${stripes})`,
     href,
-    title: `${name}: ${flaggedOf(rows, state.level)}. The riskiest is ${riskiest}`,
+    title: `${tile.node.path ?? "The smaller ones"}: ${flaggedOf(rows, state.level)}. The riskiest is ${riskiest}`,
   };
   const label = [
     element("span", {}, mark(rows), " ", breakable(name)),
@@ -148,20 +143,30 @@ function riskiestList({ table, heat }, rows) {
   return titledList("riskiest-here", "Riskiest here", rest ? [...items, listItem(more)] : items);
 }
 
-/** The next folders down or, if one has all the rows, those where the paths first part. */
-function folderList({ table, inFolder }, rows) {
-  const files = [...new Set(rows.flatMap((row) => filesOf(table, row)))];
-  const trails = files.filter((file) => file.startsWith(state.folder)).map(foldersAbove);
-  let depth = foldersAbove(state.folder).length;
-  const isShared = (at) => trails.every((trail) => trail[at] && trail[at] === trails[0][at]);
-  while (isShared(depth) && trails.some((trail) => trail[depth + 1])) depth++;
-  const items = [...new Set(trails.map((trail) => trail[depth]))]
-    .filter(Boolean)
-    .map((folder) =>
-      listItem(
-        element("a", { href: folderAddress(folder) }, folder.slice(state.folder.length)),
-        `${flaggedOf(inFolder(folder), state.level)}, from rank ${number(inFolder(folder)[0] + 1)}`,
-      ),
-    );
+/** Each subfolder with what choosing it gives: the rows that have any code in it. */
+function folderList(table, rows, folder) {
+  const subfolderOf = remembered((file) =>
+    file.startsWith(folder) ? file.slice(0, file.indexOf("/", folder.length) + 1) : "",
+  );
+  const lists = new Map();
+  for (const row of rows) {
+    for (const subfolder of filesOf(table, row).map(subfolderOf)) {
+      const list = lists.get(subfolder) ?? lists.set(subfolder, []).get(subfolder);
+      if (list.at(-1) !== row) list.push(row);
+    }
+  }
+  lists.delete("");
+  const items = [...lists].map(([subfolder, list]) =>
+    listItem(
+      element("a", { href: folderAddress(subfolder) }, subfolder.slice(state.folder.length)),
+      `${flaggedOf(list, state.level)}, from rank ${number(list[0] + 1)}`,
+    ),
+  );
   return titledList("folders", "Folders", items);
+}
+
+/** Where the paths first part: there is no choice to make in a project that is all in `src/`. */
+function firstChoice(tree) {
+  const node = joinedDown(tree);
+  return node === tree || node.children.some((child) => child.children) ? node : node.parent;
 }

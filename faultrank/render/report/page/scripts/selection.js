@@ -15,8 +15,7 @@ function selectRows({ level, folder, smaller, find, show }) {
     tests.push((row) => changeOf(level, row)?.verdict === show);
   const rows = shownRows(level).filter((row) => tests.every((test) => test(row)));
   if (!smaller) return rows;
-  const items = treeOf(table, rows, folder).children.filter((item) => item.lines <= smaller);
-  return items.flatMap(rowsIn).sort((a, b) => a - b);
+  return rowsIn(treeOf(table, rows, folder).children.filter((item) => item.lines <= smaller));
 }
 
 function filtersOf(level) {
@@ -77,10 +76,11 @@ function lineTest(file, number, level) {
 
 /** The rows as leaves below `folder`, each in the folder that has most of its code. */
 function treeOf(table, rows, folder) {
-  const root = { path: folder, children: [], lines: 0 };
+  const emptyNode = (path, parent) => ({ path, parent, children: [], rows: [], lines: 0 });
+  const root = emptyNode(folder);
   const nodeAt = remembered((path) => {
     if (path.length <= folder.length) return root;
-    const node = { path, children: [], lines: 0, parent: nodeAt(folderOf(path.slice(0, -1))) };
+    const node = emptyNode(path, nodeAt(folderOf(path.slice(0, -1))));
     node.parent.children.push(node);
     return node;
   });
@@ -88,24 +88,14 @@ function treeOf(table, rows, folder) {
   for (const row of rows) {
     const home = homeOf(filesOf(table, row).find((file) => file.startsWith(folder)));
     const lines = Math.max(table.metrics.sloc[row], 1);
-    home.children.push({ row, lines });
-    for (let node = home; node; node = node.parent) node.lines += lines;
+    home.children.push({ rows: [row], lines });
+    for (let node = home; node; node = node.parent) {
+      node.rows.push(row);
+      node.lines += lines;
+    }
   }
   return root;
 }
 
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
-const rowsIn = (node) => node.children?.flatMap(rowsIn) ?? [node.row];
-const foldersAbove = remembered((path) =>
-  [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
-);
-
-/** What choosing each folder would give: the rows with any code in it. */
-function rowsByFolder(table, rows) {
-  const lists = remembered(() => []);
-  for (const row of rows) {
-    for (const folder of filesOf(table, row).flatMap(foldersAbove))
-      if (lists(folder).at(-1) !== row) lists(folder).push(row);
-  }
-  return lists;
-}
+const rowsIn = (nodes) => nodes.flatMap((node) => node.rows).sort((a, b) => a - b);

@@ -19,11 +19,13 @@ function tableColumns(table) {
 /** Ties keep the order of risk, and what is unknown comes last. */
 function sorted(rows, names, columns) {
   const sign = state.sort.startsWith("-") ? -1 : 1;
-  const { compare } = new Intl.Collator("en");
   const values = columns.find(({ key }) => key === sortedBy())?.values;
   const byValue = (a, b) =>
     (values[a] === null) - (values[b] === null) || sign * (values[a] - values[b]);
-  if (sortedBy() === "name") return rows.toSorted((a, b) => sign * compare(names[a], names[b]));
+  if (sortedBy() === "name") {
+    const keys = names.map((name) => name.toLowerCase());
+    return rows.toSorted((a, b) => sign * ((keys[a] > keys[b]) - (keys[a] < keys[b])));
+  }
   return values ? rows.toSorted(byValue) : state.sort === "-rank" ? rows.toReversed() : rows;
 }
 
@@ -49,12 +51,22 @@ function showTable(rows) {
       shown.map((row) => bodyRow(table, row, columns)),
     ),
   );
+  revealSortedColumn();
   const range = `${number(first + 1)}–${number(first + shown.length)}`;
   refill("count", rows.length ? `${range} of ${counted(rows.length, state.level)}` : elsewhere());
   refill("pager", pageButton("Previous", page - 1, pages), pageButton("Next", page + 1, pages));
   const meaning = ({ label, definition }) =>
     element("li", {}, element("b", {}, label), " ", definition);
   refill("meanings", columns.map(meaning));
+}
+
+function revealSortedColumn() {
+  const [frame, cell] = [byId("table").parentNode, byId("table").querySelector("[aria-sort]")];
+  if (cell)
+    frame.scrollLeft = Math.max(
+      frame.scrollLeft,
+      cell.offsetLeft + cell.offsetWidth - frame.clientWidth,
+    );
 }
 
 function pageButton(label, page, pages) {

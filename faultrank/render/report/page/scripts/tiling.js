@@ -14,7 +14,7 @@ function tilesOf(folder, box, isFlagged) {
     const tiles = withSmallOnesJoined(folder, least).map((node) => ({
       node,
       weight: node.lines,
-      needsLabel: rowsIn(node).some(isFlagged),
+      needsLabel: node.rows.some(isFlagged),
     }));
     for (let growths = 0; growths <= MOST_GROWTHS; growths++) {
       squarify(tiles, box);
@@ -25,11 +25,11 @@ function tilesOf(folder, box, isFlagged) {
   }
 }
 
-function withSmallOnesJoined({ path, children }, least) {
+function withSmallOnesJoined({ children }, least) {
   const small = children.filter((node) => node.lines < least);
   if (small.length < 2) return children;
   const smaller = small.reduce((most, node) => Math.max(most, node.lines), 0);
-  const rest = { path, smaller, children: small, lines: sum(small, (node) => node.lines) };
+  const rest = { smaller, rows: rowsIn(small), lines: sum(small, (node) => node.lines) };
   return [...children.filter((node) => node.lines >= least), rest];
 }
 

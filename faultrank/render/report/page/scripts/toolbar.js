@@ -30,7 +30,9 @@ function showToolbar(rows) {
 }
 
 function trail() {
-  const folders = ["", ...foldersAbove(state.folder)];
+  const folders = [...`/${state.folder}`.matchAll(/\//g)].map(({ index }) =>
+    state.folder.slice(0, index),
+  );
   const step = (folder) =>
     element(
       "a",
@@ -41,7 +43,11 @@ function trail() {
   return [...folders.map(step), smaller].filter(Boolean);
 }
 
-const countFlagged = (rows) => sum(rows, (row) => report.tables[state.level].columns.flagged[row]);
+function countFlagged(rows) {
+  const { flagged } = report.tables[state.level].columns;
+  return sum(rows, (row) => flagged[row]);
+}
+
 const flaggedOf = (rows, level) =>
   `${counted(rows.length, level)}, ${number(countFlagged(rows))} flagged`;
 
