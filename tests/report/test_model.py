@@ -7,7 +7,7 @@ import pytest
 
 import faultrank
 from support import ROOT, Repo, python_class, sample_project, write_files
-from support.report import FILES, write_all
+from support.report import FILES, knot, write_all
 
 SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
 
@@ -154,11 +154,7 @@ def test_python_api(released, cli, tmp_path):
 
 
 def test_do_first_is_the_plan(repo, report, cli):
-    loop = "        for item in value:\n            if item:\n" + "".join(
-        f"                if item > {n}:\n                    print({n})\n" for n in range(4)
-    )
-    knot = "class Knot:\n    def run(self, value):\n" + (loop + "        print()\n") * 3
-    repo.commit(sample_project() | {"app/knot.py": knot})
+    repo.commit(sample_project() | {"app/knot.py": knot("one")})
     made = report(repo)
     assert made["plan"] == cli("plan", repo, "--format", "json").json["actions"]
     (at,) = (at for at, action in enumerate(made["plan"]) if action["name"] == "Knot.run")

@@ -15,7 +15,15 @@ from playwright.sync_api import expect, sync_playwright
 import faultrank
 from support import Repo, python_class, sample_project, write_files
 from support.coverage import lcov
-from support.report import ODD_FOLDER, ODD_PATH, ODD_SUBJECT, add_odd_names, program, release_twice
+from support.report import (
+    ODD_FOLDER,
+    ODD_PATH,
+    ODD_SUBJECT,
+    add_odd_names,
+    knot,
+    program,
+    release_twice,
+)
 
 PATIENCE_MS = 20_000
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 760}
@@ -50,7 +58,7 @@ def lived_in(repo):
     repo.commit({"app/part11.py": source}, "Grow Part11", day=400)
     for n in range(11):
         source += f"        self.note{n} = {n}\n"
-        repo.commit({"app/part11.py": source}, f"Take note {n}")
+        repo.commit({"app/part11.py": source, "app/knot.py": knot(n)}, f"Take note {n}")
     repo.git("remote", "add", "origin", "git@gitlab.com:team/tools/app.git")
     return repo
 
@@ -161,8 +169,9 @@ def test_first_screen_needs_no_script(tab, made):
         expect(page.locator(".ranking")).to_contain_text("3 fixes in 3 years")
         expect(page.locator(".ranking")).to_contain_text("owned by @team/app")
         expect(page.locator("#changes h2")).to_have_text("Since v1.1")
-        expect(page.locator(".changes li")).to_contain_text("cognitive complexity 11 → 18")
-        expect(page.locator(".changes li")).to_be_in_viewport()
+        worse = page.locator(".changes li", has_text="Part11")
+        expect(worse).to_contain_text("cognitive complexity 11 → 18")
+        expect(worse).to_be_in_viewport()
         expect(page.locator("#waiting")).to_be_visible()
 
 
@@ -177,6 +186,12 @@ def test_link_names_the_same_class_in_a_later_report(visit):
     expect(visit(links["Part04"], next_night).locator("#details")).to_contain_text("no such class")
     expect_open(visit("#class/1", next_night), "Part02")
     assert page.url.endswith("#open=class&name=Part02&path=app/part02.py")
+
+
+def test_action_opens_its_function(visit):
+    page = visit()
+    page.locator("#plan .name").first.click()
+    expect(page.locator("#details-name")).to_contain_text("Knot.run")
 
 
 def test_overloads_have_links_of_their_own(visit):
@@ -364,7 +379,7 @@ def test_table_sorts_filters_and_pages(visit):
     page.keyboard.press("Enter")
     expect(first).to_have_text("Part01")
     page.click("#next")
-    expect(page.locator("#count")).to_have_text("16–17 of 17 classes")  # noqa: RUF001
+    expect(page.locator("#count")).to_have_text("16–18 of 18 classes")  # noqa: RUF001
     page.locator(".counts a").first.click()
     expect_names(page, ["Part11"])
 

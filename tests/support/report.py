@@ -42,6 +42,14 @@ def release_twice(repo):
     return repo
 
 
+def knot(word):
+    """A class whose one method has loops that are worth extracting."""
+    loop = "        for item in value:\n            if item:\n" + "".join(
+        f"                if item > {n}:\n                    print({word!r})\n" for n in range(4)
+    )
+    return "class Knot:\n    def run(self, value):\n" + (loop + "        print()\n") * 3
+
+
 def add_odd_names(repo):
     """The riskiest class, the last release and a commit all get names that are markup."""
     repo.commit({ODD_PATH: python_class("Odd", 14, 14)})
