@@ -1,7 +1,7 @@
 """The page in a real browser. Each test also fails on a console error or a request.
 
 They share one tab and a few reports, as both are slow to make. FAULTRANK_BROWSER=firefox runs them
-in Firefox, given a Playwright that speaks its version of WebDriver BiDi.
+in Firefox, given a Playwright that speaks its WebDriver BiDi: for Firefox ESR 153, that is 1.58.
 """
 
 import os
@@ -117,7 +117,11 @@ def tab():
     with sync_playwright() as playwright:
         if IS_FIREFOX:
             firefox = program("firefox-esr", "firefox")
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            # Playwright loses sight of a page that Back takes from memory.
+            settings = {"browser.sessionhistory.max_total_viewers": 0}
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, firefox_user_prefs=settings
+            )
         else:
             chromium = program("chromium", "chromium-browser", "google-chrome")
             browser = playwright.chromium.launch(executable_path=chromium)
@@ -125,7 +129,7 @@ def tab():
         page.set_default_timeout(PATIENCE_MS)
         faults = page.faults = []
         page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda alert: (faults.append(alert.message), alert.dismiss()))
         is_ours = re.compile(r"file:.*\.html|about:blank").match
         page.on("request", lambda sent: is_ours(sent.url) or faults.append(sent.url))
@@ -162,6 +166,7 @@ def expect_open(page, name):
     expect(page.locator("#details[open] #details-name")).to_have_text(name)
 
 
+@pytest.mark.skipif(IS_FIREFOX, reason="Playwright cannot switch its scripts off")
 def test_first_screen_needs_no_script(tab, made):
     with tab.context.browser.new_page(java_script_enabled=False, viewport=WIDE) as page:
         page.goto(made(tonight))
@@ -459,4 +464,4 @@ def test_policy_forbids_requests_and_other_scripts(visit):
     assert page.evaluate("fetch('data:,x').then(() => 'allowed', () => 'refused')") == "refused"
     page.evaluate("document.body.append(element('script', {}, 'window.ran = true'))")
     assert page.evaluate("window.ran") is None
-    page.faults[:] = [f for f in page.faults if not re.search("Content.Security.Policy|^data:", f)]
+    page.faults[:] = [f for f in page.faults if not re.search("violates|^data:|Fetch API", f)]

@@ -3,9 +3,10 @@
 function setUpDetails() {
   const dialog = byId("details");
   // A click is also what ends a drag from inside, or a double click on the name that opened it.
-  let beganOutside = false;
-  dialog.addEventListener("mousedown", ({ target, detail }) => {
-    beganOutside = target === dialog && detail === 1;
+  let [beganOutside, last] = [false, {}];
+  addEventListener("mousedown", ({ target, detail, x, y }) => {
+    const isSecond = detail > 1 || (target !== last.target && x === last.x && y === last.y);
+    [beganOutside, last] = [target === dialog && !isSecond, { target, x, y }];
   });
   dialog.addEventListener(
     "click",
