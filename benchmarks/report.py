@@ -3,6 +3,7 @@
 python -m benchmarks.report ~/src/geant4
 """
 
+import json
 import os
 import shutil
 from collections import defaultdict
@@ -15,18 +16,6 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.cost import FAULTRANK, run
 
-_WATCH_TASKS = """
-window.longestTask = 0;
-new PerformanceObserver((tasks) => {
-  longestTask = Math.max(longestTask, ...tasks.getEntries().map((task) => task.duration));
-}).observe({ type: "longtask", buffered: true });
-"""
-_OPENING = """({
-  "first screen painted": performance.getEntriesByName("first-contentful-paint")[0].startTime,
-  "map and table usable": performance.getEntriesByName("usable")[0].startTime,
-  "every level unpacked": performance.now(),
-  "longest wait, opening": longestTask,
-})"""
 _STEPS = (
     lambda page: page.locator(".ranking .name").first.click(),
     lambda page: page.keyboard.press("Escape"),
@@ -67,18 +56,26 @@ def _make(checkout: str, page: Path, cache: str) -> dict[str, float]:
 
 
 def _open(browser: Browser, file: Path) -> dict[str, float]:
+    """CPU times are of the page's own thread, and so depend little on what else is running."""
     page = browser.new_page(viewport={"width": 1360, "height": 900})
     page.set_default_timeout(0)
-    page.add_init_script(_WATCH_TASKS)
+    browser.start_tracing(page=page, categories=["toplevel", "blink.user_timing"])
     page.goto(file.as_uri())
     page.wait_for_selector("body.complete")
-    milliseconds = page.evaluate(_OPENING)
-    page.evaluate("longestTask = 0")
     for step in _STEPS:
         step(page)
         page.wait_for_timeout(200)
-    milliseconds["longest wait, in use"] = page.evaluate("longestTask")
-    return {name: value / 1000 for name, value in milliseconds.items()}
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    usable = next(event for event in events if event["name"] == "usable")
+    tasks = [
+        e for e in events if (e["pid"], e["tid"]) == (usable["pid"], usable["tid"]) and "tdur" in e
+    ]
+    return {
+        "usable, wall": page.evaluate("performance.getEntriesByName('usable')[0].startTime") / 1e3,
+        "usable, CPU": usable["tts"] / 1e6,
+        "longest task, wall": max(task["dur"] for task in tasks) / 1e6,
+        "longest task, CPU": max(task["tdur"] for task in tasks) / 1e6,
+    }
 
 
 if __name__ == "__main__":

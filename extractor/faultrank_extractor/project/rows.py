@@ -1,11 +1,13 @@
 """A project as its users see it: a table for each level, and where each row is written."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from faultrank_extractor.git.process import row_path
+from faultrank_extractor.git.trees import Entry
 from faultrank_extractor.model.arrays import Flags, Ints, ints
 from faultrank_extractor.model.facts import Count
 from faultrank_extractor.model.spelling import tidy_parameters
@@ -65,9 +67,13 @@ class Project(LinkedProject):
     def sources(self, paths: Sequence[str]) -> list[bytes]:
         """The content of some of its files; empty for one that can no longer be read."""
         assert self.snapshot
-        entries = {row_path(entry.path): entry for entry in self.snapshot.entries}
-        contents = self.snapshot.read([entries[path] for path in paths])
+        contents = self.snapshot.read([self._entries[path] for path in paths])
         return [content if isinstance(content, bytes) else b"" for content in contents]
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        assert self.snapshot
+        return {row_path(entry.path): entry for entry in self.snapshot.entries}
 
     def rows_under(self, location: Location, level: str) -> Flags:
         return self.rows_in(location.shows, level)
