@@ -30,7 +30,8 @@ class Reported:
 
 
 def report(workspace: Workspace, request: Request) -> Reported:
-    revision, settings, location = workspace.now(copies=True), workspace.settings, workspace.location
+    revision = workspace.now(copies=True)  # the plan looks for them
+    settings, location = workspace.settings, workspace.location
     snapshot, ranking = revision.snapshot, with_coverage(rank_project(revision), revision)
     edited, owners = _edited(workspace, revision), owners_of(revision) if request.names else None
     past = look_back(workspace, revision, ranking, request, bool(edited))
