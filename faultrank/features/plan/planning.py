@@ -27,7 +27,7 @@ _BY_SIZE = Notice(
 _NO_COVERAGE_THEN = Notice(
     "Today's coverage cannot say which lines ran then: for actions on those, see --coverage-then."
 )
-_OTHER_LANGUAGES = Notice("Functions are simplified, split and merged only in C++ and Python.")
+_OTHER_LANGUAGES = Notice("Advice to simplify, split or merge is given only for C++ and Python.")
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _with_outcome(proposal: Proposal, later: Hindsight) -> Action:
     if own := later.then.own(level):
         fixes = (fix for row in proposal.rows for fix in later.then.fixes(row, level))
         before = len({f.commit for f in fixes if f.time > own.history.time - YEAR_SECONDS})
-        if rows and later.now.own(level):
+        if rows and (now := later.now.own(level)) and now.history.since <= own.history.time:
             rows += [new for row in rows if level == "function" for new in later.helpers(row)]
             known = {commit.id for commit in own.history.commits}
             fixes = (fix for row in rows for fix in later.now.fixes(row, level))
