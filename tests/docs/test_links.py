@@ -5,18 +5,36 @@ import re
 import pytest
 
 from support import ROOT
-
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+from support.docs import PAGES, each_page, prose
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    found = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text())
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    for target, anchor in links(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
+
+
+@each_page
+def test_readme_lists_the_page(page):
+    readme = ROOT / "README.md"
+    assert page in {readme, *(target for target, _ in links(readme))}
+
+
+def test_source_names_pages_that_exist():
+    folders = ("faultrank", "extractor", "predictor", "benchmarks", "examples")
+    files = (file for folder in folders for file in (ROOT / folder).rglob("*.*"))
+    text = "".join(file.read_text() for file in files if file.suffix in (".py", ".js", ".yml"))
+    pages = set(re.findall(r"\bdocs/[\w/-]+\.md", text))
+    assert pages
+    assert {page for page in pages if not (ROOT / page).exists()} == set()
