@@ -11,8 +11,11 @@ from faultrank.cli import cli as commands
 from support import Repo, python_class, sample_project
 from support.docs import PAGES, blocks, command_lines
 
-# These wait for a client, or need a build, a cluster, a code host or Geant4. They are only parsed.
-NEED_MORE = {"lsp", "mcp", "--compile-commands", "--scheduler", "--comment", "geant4/source"}
+# A command with one of these words is only parsed. It waits for a client, needs a build, a
+# cluster, a code host or Geant4, or runs every method there is.
+NEED_MORE = {
+    *("lsp", "mcp", "--compile-commands", "--scheduler", "--comment", "geant4/source", "all"),
+}
 ENGINE = "scrapy/core/engine.py"
 COVERAGE = f"""<coverage><packages><package><classes><class filename="{ENGINE}"><lines>
 <line number="3" hits="1"/><line number="4" hits="0"/>
@@ -50,7 +53,7 @@ def original(tmp_path_factory):
             changed = {f"scrapy/part{number:02}.py": code, "CHANGELOG.md": notes}
             fix = repo.commit(changed, f"Fix a crash in part {number}", year * 400 + month * 30)
         repo.commit({ENGINE: engine(4 + year)}, "Fix the engine", year * 400 + 400)
-    tables = ["ant.csv", "camel.csv", "data/ant.csv", "data/camel.csv", "classes.csv", "new.csv"]
+    tables = ["ant.csv", "camel.csv", "data/ant.csv", "data/camel.csv", "classes.csv"]
     repo.write({name: labelled(seed) for seed, name in enumerate(tables, start=1)})
     repo.write({"coverage.xml": COVERAGE, "bugs.csv": f"commit\n{fix}\n"})
     return repo
@@ -67,7 +70,7 @@ def faultrank_lines(page):
 
 
 def pages_with(examples):
-    return pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.stem)
+    return pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.stem)
 
 
 @pages_with(faultrank_lines)

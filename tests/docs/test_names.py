@@ -16,7 +16,12 @@ from support.docs import blocks, command_lines, each_page, prose, spans, table_r
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 SETTINGS = {name.replace("_", "-") for name in Settings.__struct_fields__}
-OTHER_PEOPLES = set()
+# Cited from other programs, made up for an example, or put together as the code runs.
+NOT_IN_THE_SOURCE = {
+    *("--compile-bytecode", "--initial", "_MSC_VER", "INSTALLED_APPS", "check_estimator"),
+    *("ROCKSDB_NAMESPACE", "list_for_each_entry", "skb_queue_walk", "LOC_TOTAL", "defect_num"),
+    *("read_header", "rel_1_3_0", "unit_tests", "old_wmc", "p90_wmc"),
+}
 
 
 def reference(name):
@@ -44,6 +49,10 @@ def options_of(name):
     return {"--help", *(spelling for one in parameters for spelling in one.opts)}
 
 
+def all_options():
+    return set().union(*map(options_of, COMMANDS))
+
+
 @each_page
 def test_commands_have_the_options_that_they_are_given(page):
     for span in spans(prose(page)):
@@ -59,9 +68,10 @@ def test_options_and_identifiers_are_in_the_source(page):
     cited = set()
     for span in spans(prose(page)):
         cited.update(re.findall(r"^--[\w-]+", span))
-        if re.fullmatch(r"_\w+|[a-zA-Z0-9]+(_[a-zA-Z0-9]+)+", span):
+        is_identifier = re.fullmatch(r"_\w+|[a-zA-Z0-9]+(_[a-zA-Z0-9]+)+", span)
+        if is_identifier and page.parent.name != "evidence":  # which quotes the code measured
             cited.add(span)
-    assert cited - source_words() - OTHER_PEOPLES == set()
+    assert cited - source_words() - all_options() - NOT_IN_THE_SOURCE == set()
 
 
 @each_page
@@ -112,7 +122,7 @@ def test_each_setting_is_listed_with_its_option():
     table = reference("settings").partition("\n## Which")[0]
     listed = {spans(row[0])[0]: spans(row[1]) for row in table_rows(table)}
     assert set(listed) == SETTINGS - {"scheduler"}
-    assert set().union(*listed.values()) <= set().union(*map(options_of, COMMANDS))
+    assert set().union(*listed.values()) <= all_options()
 
 
 def test_each_extra_is_listed():
