@@ -20,7 +20,8 @@ SETTINGS = {name.replace("_", "-") for name in Settings.__struct_fields__}
 NOT_IN_THE_SOURCE = {
     *("--compile-bytecode", "--initial", "_MSC_VER", "INSTALLED_APPS", "check_estimator"),
     *("ROCKSDB_NAMESPACE", "list_for_each_entry", "skb_queue_walk", "LOC_TOTAL", "defect_num"),
-    *("read_header", "rel_1_3_0", "unit_tests", "old_wmc", "p90_wmc"),
+    *("__try", "__except", "third_party", "unit_tests"),
+    *("read_header", "rel_1_3_0", "old_wmc", "p90_wmc"),
 }
 
 
