@@ -1,6 +1,6 @@
 """Reruns Ronchieri, Canaparo and Belgiovine's (2020) study on a back-test's export of Geant4.
 
-docs/backtest.md has the command that exports the table.
+docs/evidence/papers.md has the command that exports the table.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The chance that a row needs a fix within a year, scaled by the project's own past fixes.
 
-docs/ranking.md has the formula, and how its constants were chosen and tested.
+docs/reference/ranking.md has the formula, and docs/evidence/ranking-quality.md its test.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""docs/metrics.md says what the registry, the engine and the limits say."""
+"""docs/reference/metrics.md says what the registry, the engine and the limits say."""
 
 import re
 
@@ -10,7 +10,7 @@ from faultrank_extractor.metrics.registry import METRICS
 from faultrank_extractor.model import limits
 from support.engine import FIXTURES, by_name, project_of
 
-PAGE = (FIXTURES.parent / "docs" / "metrics.md").read_text()
+PAGE = (FIXTURES.parent / "docs/reference/metrics.md").read_text()
 EXAMPLE_ROWS = {"class": "Till", "function": "Till.add", "file": "till.py"}
 
 

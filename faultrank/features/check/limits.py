@@ -1,6 +1,6 @@
 """The rule: where a project's most tangled code begins, and what counts as clearly worse.
 
-docs/hook.md has the replay by which these figures are judged.
+docs/evidence/advice.md has the replay by which these figures are judged.
 """
 
 from bisect import bisect_left

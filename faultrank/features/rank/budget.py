@@ -26,7 +26,7 @@ def review_order(ranking: Ranking) -> Indices:
 
 
 def _value(ranking: Ranking) -> Floats:
-    """On no particular scale. docs/ranking.md tells how the constants were chosen."""
+    """On no particular scale. docs/evidence/ranking-quality.md tests the constants."""
     sloc = ranking.table["sloc"]
     if ranking.outlook is None or ranking.activity is None:
         # Fixes grow rare far faster than a percentile falls.
