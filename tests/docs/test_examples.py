@@ -12,9 +12,10 @@ from support import Repo, python_class, sample_project
 from support.docs import PAGES, blocks, command_lines
 
 # A command with one of these words is only parsed. It waits for a client, needs a build, a
-# cluster, a code host or Geant4, or runs every method there is.
+# cluster, a code host or another project, or runs every method there is.
 NEED_MORE = {
     *("lsp", "mcp", "--compile-commands", "--scheduler", "--comment", "geant4/source", "all"),
+    "a094d2a89",
 }
 ENGINE = "scrapy/core/engine.py"
 COVERAGE = f"""<coverage><packages><package><classes><class filename="{ENGINE}"><lines>

@@ -118,4 +118,5 @@ def test_cron_line(released, tmp_path):
 
 @pytest.mark.parametrize("name", sorted(file.name for file in (ROOT / "examples").iterdir()))
 def test_manual_shows_the_recipes_as_they_are(name):
-    assert (ROOT / "examples" / name).read_text() in (ROOT / "docs/ci.md").read_text()
+    recipe = (ROOT / "examples" / name).read_text()
+    assert any(recipe in guide.read_text() for guide in ROOT.glob("docs/guides/*.md"))

@@ -14,7 +14,7 @@ from support import ROOT
 def test_the_manuals_lines_give_lenses_diagnostics_and_hovers(lived, tmp_path):
     if not shutil.which("nvim"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Neovim 0.12")
-    (lines,) = re.findall("```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)
+    (lines,) = blocks(ROOT / "docs/guides/editors-and-agents.md", "lua")
     (tmp_path / "init.lua").write_text(lines)
     file = lived.path / "app/tangle.py"
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
