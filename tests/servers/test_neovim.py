@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT
+from support.docs import blocks
 
 
 def test_the_manuals_lines_give_lenses_diagnostics_and_hovers(lived, tmp_path):

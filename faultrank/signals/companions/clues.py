@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Sign(Enum):
-    """With its weight, in log odds, fitted on the development projects of docs/evidence/advice.md."""
+    """With its weight in log odds, fitted as docs/evidence/advice.md says."""
 
     TOGETHER = "together", 3.3
     IN_LIKE_COMMITS = "in like commits", 3.7
