@@ -99,7 +99,7 @@ def test_kills_in_mid_run_do_not_change_the_result(bare_cluster, large, cli, vic
     (bare_cluster.scheduler if victims == "scheduler" else worker).kill()
     out, err = run.communicate(timeout=120)
     assert (run.returncode, out) == (0, cli(*METRICS, large).out)
-    *remarks, count = err.splitlines()
+    count, *remarks = err.splitlines()
     assert count == "Read 200 files."
     expected = [] if victims == "one worker" else ["Went on without the cluster"]
     assert [remark.partition(" at ")[0] for remark in remarks] == expected

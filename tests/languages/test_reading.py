@@ -64,12 +64,12 @@ def test_what_lizard_does_not_give_is_empty(metrics, level):
 def test_languages_in_which_lizard_counts_no_parameters_or_nesting(repo, cli):
     cobol = "       PROCEDURE DIVISION.\n       MAIN.\n{}           STOP RUN.\n"
     repo.commit({"a.pl": f"sub pay {C_BODY}", "b.cbl": cobol.format("")})
-    repo.write({"b.cbl": cobol.format("           IF A > 0 DISPLAY A END-IF\n")})
+    repo.write({"b.cbl": cobol.format("           IF A > 0 DISPLAY A END-IF\n" * 15)})
     options = ("--language=all", "--format=csv")
     rows = sorted(cli("rank", repo, *options).rows, key=lambda row: row["path"])
     assert [(row["params"], row["max_nesting"]) for row in rows] == [("", "2.0"), ("", "")]
     with chdir(repo.path):
-        assert cli("diff", "HEAD", *options).column("cc") == ["2"]
+        assert cli("diff", "HEAD", *options).column("why") == ["complexity 1 → 16"]
 
 
 def test_nested_functions_and_top_level_code(metrics):
