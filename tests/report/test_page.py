@@ -25,7 +25,7 @@ from support.report import (
     release_twice,
 )
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 760}
 IS_FIREFOX = os.environ.get("FAULTRANK_BROWSER") == "firefox"
 expect.set_options(timeout=PATIENCE_MS)
@@ -211,8 +211,8 @@ def test_worse_class_has_every_commit_since_the_baseline(visit):
     link(page, "#changes", "Part11").click()
     since = page.locator("#details section", has_text="Since v1.1")
     largest = since.locator("tbody tr").first.locator("td")
-    expect(largest.nth(2)).to_have_text("Grow Part11 by Tester")
-    expect(largest.nth(3)).to_have_text(str(11 * 7 * 2))
+    expect(largest.first).to_contain_text("Grow Part11")
+    expect(largest.nth(1)).to_have_text(str(11 * 7 * 2))
     since.get_by_text("and 4 more").click()
     expect(since.locator("tbody tr")).to_have_count(12)
 

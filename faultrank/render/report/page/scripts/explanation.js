@@ -111,14 +111,14 @@ const ownCommits = ({ own }, row) =>
 
 function commitTable(commits) {
   const base = report.subject.commit_url;
-  const cells = ({ id, date, subject, author, is_fix, added, removed }) => [
-    element(base ? "a" : "span", { href: base && base + id }, element("code", {}, id.slice(0, 8))),
-    element("time", {}, date),
-    [is_fix && [badge("fix", "fix"), " "], subject, author && muted(` by ${author}`)],
-    ...(added === undefined ? [] : [added, removed]),
-  ];
+  const cells = ({ id, date, subject, author, is_fix, added, removed }) => {
+    const link = element(base ? "a" : "span", { href: base && base + id }, id.slice(0, 8));
+    const origin = element("small", {}, link, ` of ${date}`, author && ` by ${author}`);
+    const commit = [is_fix && [badge("fix", "fix"), " "], subject, origin];
+    return added === undefined ? [commit] : [commit, added, removed];
+  };
   const sizes = commits[0]?.added === undefined ? [] : ["lines added", "removed"];
-  return longTable(["commit", "date", "subject", ...sizes], commits, cells);
+  return longTable(["commit", ...sizes], commits, cells);
 }
 
 function commitsPart(table, row) {

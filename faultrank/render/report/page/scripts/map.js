@@ -84,7 +84,7 @@ const mark = (rows) => countFlagged(rows) > 0 && element("b", {}, `◆${number(c
 const lastPart = (name) => name.split(state.level === "file" ? "/" : /::|\./).at(-1);
 /** Lets a name wrap between its words, as in `PosixWritable`, `File`. */
 const breakable = (name) =>
-  name.split(/(?<=[a-z])(?=[A-Z])|(?<=[_/])/).map((word) => [word, element("wbr")]);
+  name.split(/(?<=[a-z])(?=[A-Z])|(?<=\w[_/])/).map((word) => [word, element("wbr")]);
 
 /** It shows as many whole lines of the label as fit. */
 function labelledTile(tile, attributes, label) {
