@@ -36,9 +36,10 @@ class Journal:
     def records(self, nodes: Mapping[str, Node]) -> list[CommitRecord]:
         """In the order given."""
         kind = f"commit {self.stamp}"
-        found = {
-            key: _decode_record(value) for key, value in self.cache.get(kind, [*nodes]).items()
-        }
+        # Where a shallow clone ends, a commit has no parents, and seems to add every file.
+        keys = {c: c if node.parents else f"{c} first" for c, node in nodes.items()}
+        kept = map(_decode_record, self.cache.get(kind, [*keys.values()]).values())
+        found = {record.commit.id: record for record in kept}
         tasks: list[Task[None]] = []
         for merges in (True, False):
             new = [
@@ -53,7 +54,7 @@ class Journal:
         for _, records in self._pool.run(read_commits, tasks):
             for record in records:
                 found[record.commit.id] = record
-                self.cache.put(kind, record.commit.id, msgspec.msgpack.encode(record))
+                self.cache.put(kind, keys[record.commit.id], msgspec.msgpack.encode(record))
         return [found[commit] for commit in nodes]
 
     def begin_steps(self, records: Sequence[CommitRecord]) -> Callable[[], list[Step]]:
