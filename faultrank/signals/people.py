@@ -1,6 +1,7 @@
 """Who wrote a project's commits: one person for all their names and addresses, and no bots."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ _BOT = re.compile(
 )
 # Many share these, so they tell no two people apart.
 _SHARED_ADDRESS = re.compile(r"|(no-?reply|none|root|user|unknown|you|devnull)@.*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class People:
 
 
 def find_people(repository: Repository, commits: Sequence[Commit], since: int, now: int) -> People:
-    """Two identities are one person if they share a name or an address. The newest name counts."""
+    """One person has one address, or one name with or without accents. The newest name counts."""
     recorded = list(dict.fromkeys((c.author, c.email) for c in commits if c.time >= since))
     mapped = dict(zip(recorded, repository.mailmapped(recorded), strict=True))
     leader: dict[str, str] = {}
@@ -52,6 +54,10 @@ def find_people(repository: Repository, commits: Sequence[Commit], since: int, n
     for name, email in humans.values():
         if not _SHARED_ADDRESS.fullmatch(email):
             leader[root(email)] = root(name)
+    spellings = dict.fromkeys(name for name, _ in humans.values())
+    for name in spellings:
+        if (plain := _ACCENTS.sub("", unicodedata.normalize("NFD", name))) in spellings:
+            leader[root(plain)] = root(name)
     numbers: dict[str, int] = {}
     person_of = {
         who: numbers.setdefault(root(name), len(numbers)) for who, (name, _) in humans.items()

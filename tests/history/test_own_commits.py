@@ -287,3 +287,20 @@ def test_sha256_repository_with_an_edit(tmp_path):
     replace(repo, "m.py", "one(1", "one(11", "Fix one")
     repo.write({"m.py": function("zero") + (repo.path / "m.py").read_text()})
     assert subjects(repo, "one") == ["Fix one", "Add"]
+
+
+def test_what_a_shallow_clone_saw_does_not_outlive_its_deepening(three, tmp_path):
+    clone = tmp_path / "clone"
+    three.git("clone", "--quiet", "--depth=1", three.path.as_uri(), str(clone))
+    assert faultrank.log(path=clone).subject.tolist() == ["Fix two"]
+    three.git("-C", str(clone), "fetch", "--quiet", "--unshallow")
+    assert faultrank.log("one", clone).subject.tolist() == ["Add"]
+
+
+def test_a_name_is_the_same_without_its_accents_but_not_with_others(repo):
+    names = ["Adrián Ruiz", "Adrian Ruiz", "Lê Hùng", "Lê Hưng"]
+    for step, name in enumerate(names):
+        repo.write({"a.py": python_class("A", 1, step + 1), "b.py": python_class("B")})
+        repo.git("add", "--all")
+        repo.git("commit", "--quiet", "--message=Grow", f"--author={name} <{step}@a.org>")
+    assert [one.commits for one in faultrank.explain("A", repo.path).contributors] == [2, 1, 1]
