@@ -138,3 +138,18 @@ def test_what_a_partial_clone_finds_is_not_kept(noted, tmp_path, lack):
     partial = reasons(noted.clone(tmp_path / "clone", "--bare", lack))
     assert set(partial) == (set() if "depth" in lack else {"Fix bold"})
     assert set(reasons(noted)) == {"Rows", "Fix bold"}
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Version number -> 1.1",
+        "bumped version to 1.1.0",
+        "Add release notes for app 1.1",
+        "Prepare the 1.1 bugfix release",
+    ],
+)
+def test_the_notes_in_a_release_s_pull_request_tell_of_other_commits(noted, subject):
+    notes, version = ("Write it up", {"CHANGELOG.md": NOTES}), (subject, {"a.py": "v = 1.1"})
+    merge(noted, "Next", notes, version, ("Tidy", {}), ("Fix a crash", {}))
+    assert list(reasons(noted)) == ["Fix a crash"]

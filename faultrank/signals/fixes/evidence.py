@@ -39,7 +39,8 @@ def weigh(
     filed, lacking = changelog_verdicts(repository, involved)
     message_of = {one.commit: one for one in messages(repository, [*involved, *requests])}
     # A release's entries tell of other commits.
-    filed = {c: verdict for c, verdict in filed.items() if not is_release(message_of[c].subject)}
+    releases = {c for c in involved if is_release(message_of[c].subject)}
+    filed = {c: verdict for c, verdict in filed.items() if c not in releases}
     said = {c: judge_message(*_title_and_body(message_of[c]), chores=chores) for c in involved}
     findings, unsure = {}, set()
     for commit in commits:
@@ -52,6 +53,8 @@ def weigh(
             findings[commit] = Finding("")
         elif verdict := _declared(filed.get(commit), said[commit]):
             findings[commit] = Finding(verdict.reason)
+        elif releases.intersection(branch):  # and so do those in its pull request
+            findings[commit] = Finding((said[commit] or OTHER).reason, _numbers(message))
         else:
             entry = max(filter(None, map(filed.get, branch)), key=strength, default=None)
             title, numbers = None, _numbers(message)

@@ -80,11 +80,14 @@ _FIX_IN_BODY = _words(
 # It also closes requests for features, so it comes last.
 _CLOSES = _words(r"fix(e[sd])?:?\ +(?:\#|gh-|https?:\S+/)(?P<number>\d+)")
 _RELEASE = re.compile(
-    r"""prepar\w+\ .*\b(release|v?\d+\.\d) | (bump|set|update)\ (the\ )?version | release$
-    | (release\ |version\ )*v?\d+\.\d\S*(\ release)?(\ \(.*)?$
+    r"""prepar\w+\ .*\b(release|v?\d+\.\d) | (bump|set|update)\ (the\ )?version\b | release$
+    | (bumped|updated|changed?|increment(ed)?)\ (the\ )?version(\ number)?($|\ (to|for)\ )
+    | (\w+\ )?(release\ notes|change\ ?log)\ for\ (\S+\ )?v?\d+\.\d
+    | ((release|version)(\ number|\ bump)?(\ to|\ ?[-=]+>)?\ )*v?\d+\.\d\S*(\ release)?(\ \(.*)?$
     | (add|update)\ .*\bfor\ (\S+\ )?release""",
     re.IGNORECASE | re.VERBOSE,
 )
+_KIND_OF_RELEASE = _words(r"(bug|hot)[ -]?fix\ (release|version)s?")
 # Below this, a body tells of testing and of side issues.
 _CHARACTERS_OF_SUMMARY = 1000
 
@@ -104,7 +107,7 @@ def judge_message(subject: str, body: str = "", *, chores: bool = True) -> Verdi
         return Verdict("reverts a change")
     if found := _BLAME.search(body):
         return _says(found)
-    told = _CLOSES.sub("", subject)
+    told = _KIND_OF_RELEASE.sub("", _CLOSES.sub("", subject))
     if _NEW_WORK.match(_CLOSES.sub("", rest).lstrip(" ,:-")):
         return _says(found) if (found := _PLAIN_FIX.search(told)) else OTHER
     in_body = _FIX_IN_BODY.finditer(body[:_CHARACTERS_OF_SUMMARY])
