@@ -64,3 +64,11 @@ def test_header_and_source(repo, review):
     assert "the header of pump.cc" in review()["companions"][0]["reason"]
     repo.write({"src/pump.cc": source + "int Pump::flow() { return 2; }\n"})
     assert warnings(review())["include/pump.h"].startswith("does not declare the new Pump::flow")
+
+
+def test_a_file_by_itself_has_no_edited_code(shop):
+    rare = "def {}():\n    return rebate_ceiling\n"
+    shop.commit({"app/one.py": rare.format("first"), "lib/two.py": rare.format("second")})
+    with Workspace(shop.path) as workspace:
+        found = Companions(workspace, workspace.now()).of_file("app/one.py")
+    assert "shares rebate_ceiling with this file" in [one.reason for one in found]

@@ -91,7 +91,7 @@ class Edit:
     def __init__(self, versions: Versions, is_test: bool) -> None:
         self.is_test = is_test
         self.old, self.new = old, new = Contents(versions.old), Contents(versions.new)
-        is_whole = versions.old is versions.new
+        self.is_whole = is_whole = versions.old is versions.new
         self.edited = new.defined if is_whole else {name for name, _ in old.bodies ^ new.bodies}
         self.dropped = (old.defined | old.declared) - new.defined - new.declared
         is_edited = is_whole | ~are_among(new.prints, old.prints)

@@ -84,10 +84,11 @@ class Mentions:
             return next(filter(str.isidentifier, names), "a rare value")
 
         shares = _shares(holders, context, edits)
+        source = "this file" if all(e.is_whole for e in edits.values()) else "the edited code"
         for is_test in (False, True):
             among = {path: n for path, n in shares.items() if (path in self._tests) == is_test}
             for path, strength in _relative(among):
-                text = f"shares {rarest(context, path)} with the edited code"
+                text = f"shares {rarest(context, path)} with {source}"
                 yield Clue(Sign.SHARES_WORDS, path, strength, text, Force.VAGUE)
         for path, strength in _relative(shares := _shares(holders, gone, edits)):
             text = f"still has {rarest(gone, path)}, which the changed files drop"
