@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
@@ -21,8 +20,6 @@ class Worker:
         self._projects = projects
         self._thread = ThreadPoolExecutor(1)
         self._pause: asyncio.TimerHandle | None = None
-        # Beside threads the pool cannot fork, and a new Python would import from the project.
-        os.environ["PYTHONSAFEPATH"] = "1"
 
     def __enter__(self) -> Self:
         return self

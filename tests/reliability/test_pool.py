@@ -141,6 +141,22 @@ print(len(rows), "faultrank_extractor.tokens.front_end" in sys.modules)
     assert (run.stdout, run.stderr) == ("200 False\n", "")
 
 
+def test_spawned_workers_import_nothing_from_the_working_folder(large, tmp_path):
+    script = f"""
+import os, sys, threading, faultrank
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+rows = faultrank.metrics({str(large)!r}, jobs=2)
+print(len(rows), "faultrank_extractor.tokens.front_end" in sys.modules)
+print(os.environ.get("PYTHONSAFEPATH"))
+"""
+    namesake = "open('imported', 'w').close()"
+    write_files(tmp_path, {"script.py": script, "project/multiprocessing.py": namesake})
+    project = tmp_path / "project"
+    run = subprocess.run([sys.executable, "../script.py"], cwd=project, capture_output=True)
+    assert not (project / "imported").exists()
+    assert (run.stdout, run.stderr) == (b"200 False\nNone\n", b"")
+
+
 def test_worker_that_dies_in_mid_reply_does_not_hang_the_run():
     script = """
 import os, struct

@@ -5,14 +5,19 @@ worker that was killed while writing. Here each worker has a pipe of its own, wh
 """
 
 import multiprocessing
+import os
 import signal
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
+
+_SAFE_PATH = "PYTHONSAFEPATH"
+_STARTING = threading.Lock()
 
 
 class Workers(Executor):
@@ -27,7 +32,7 @@ class Workers(Executor):
             self._pipes.append(ours)
             inherited = self._pipes if fork else []
             process = context.Process(target=_serve, args=(theirs, inherited), daemon=True)
-            with theirs:
+            with theirs, nullcontext() if fork else _working_folder_off_the_path():
                 process.start()
             self._processes.append(process)
             self._idle.put(ours)
@@ -63,6 +68,24 @@ def _spawning_context() -> Any:
     from loky.backend import get_context
 
     return get_context("loky")
+
+
+@contextmanager
+def _working_folder_off_the_path() -> Iterator[None]:
+    """Or a new Python would import the analysed project's modules in place of the standard ones.
+
+    loky's own `env` would not reach the resource trackers that it starts beside a worker.
+    """
+    with _STARTING:
+        callers = os.environ.get(_SAFE_PATH)
+        os.environ[_SAFE_PATH] = "1"
+        try:
+            yield
+        finally:
+            if callers is None:
+                del os.environ[_SAFE_PATH]
+            else:
+                os.environ[_SAFE_PATH] = callers
 
 
 def _serve(pipe: Connection, inherited: list[Connection]) -> None:
