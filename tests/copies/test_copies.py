@@ -186,3 +186,10 @@ def test_other_languages_are_said_not_to_be_searched(repo, cli):
     repo.write({"a.go": "package a\nfunc f() int { return 1 }\n", "b.py": TOTAL})
     assert "not in go." in cli("copies", repo, "--language=all").err
     assert cli("copies", repo, "--language=go").code == 2
+
+
+def test_files_that_were_read_for_copies_are_not_parsed_again(project, cli, monkeypatch):
+    expected = cli("metrics", project, "--no-cache", "--format=csv").rows
+    assert cli("copies", project).code == 0
+    monkeypatch.delattr("faultrank_extractor.tokens.front_end.FrontEnd.read_batch")
+    assert cli("metrics", project, "--format=csv").rows == expected
