@@ -10,7 +10,7 @@ import numpy as np
 from faultrank.features.rank.ranking import Ranking, rank_project, with_coverage
 from faultrank.signals.chronicle import Event
 from faultrank.signals.coverage import Coverage
-from faultrank.signals.own_history import Contributor, OwnHistory, own_history
+from faultrank.signals.own_history import Contributor, own_history
 from faultrank.workspace.lookup import find_definition
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
@@ -221,7 +221,8 @@ class Explainer:
         return sorted(gaps, key=lambda gap: -gap.missed)
 
     def _parts(self, row: int) -> list[Part]:
-        table, project, own = self._functions, self.ranking.project, self._own_of_functions
+        table, project = self._functions, self.ranking.project
+        own = own_history(self._revision, "function")
         owners = project.row_of_unit(self.ranking.level)[project.units.function_units]
         parts = []
         for at in np.flatnonzero(owners == row).tolist():
@@ -236,10 +237,6 @@ class Explainer:
             parts,
             key=lambda p: (-len(p.fixes), -(p.commits + 1) * ((p.cognitive or 0) + p.sloc / 10)),
         )
-
-    @cached_property
-    def _own_of_functions(self) -> OwnHistory | None:
-        return own_history(self._revision, "function")
 
     @cached_property
     def _functions(self) -> Table:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from faultrank_extractor import YEAR_SECONDS, Commit, History, Ints
+from faultrank_extractor import Commit, History, Ints
 from faultrank_predictor.arrays import Floats
 
 
@@ -23,11 +23,6 @@ class Activity:
         return [self._commits[position] for position in reversed(self._positions[row])]
 
 
-def ages_of(history: History) -> Floats:
-    """Of each commit, in years."""
-    return np.maximum(history.time - history.times, 0) / YEAR_SECONDS
-
-
 def measure_activity(history: History, level: str) -> Activity | None:
     """Commits to a row's files, halved for each year of age, times its share of those files.
 
@@ -35,12 +30,11 @@ def measure_activity(history: History, level: str) -> Activity | None:
     Returns None if fewer than two commits touch the project: one import tells no file from another.
     """
     project, (files, commits) = history.project, history.attribution.touches
-    files_touched = np.bincount(commits, minlength=len(history.commits))
+    files_touched, ages = history.files_touched, history.ages
     if np.count_nonzero(files_touched) < 2:
         return None
     bounds, every = np.searchsorted(files, range(len(project.files) + 1)).tolist(), commits.tolist()
     of_file = [every[start:stop] for start, stop in pairwise(bounds)]
-    ages = ages_of(history)
     weights, is_new = (0.5**ages / np.sqrt(files_touched.clip(1))).tolist(), (ages < 1).tolist()
     file_sloc = project.spans("file").sloc.tolist()
 

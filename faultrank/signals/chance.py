@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank.signals.activity import ages_of
 from faultrank.signals.own_history import OwnHistory
 from faultrank_extractor import YEAR_SECONDS, YEARS_READ, Flags, Ints
 from faultrank_predictor.arrays import Floats
@@ -49,10 +48,10 @@ class Outlook:
 
 def outlook_of(own: OwnHistory) -> Outlook:
     history, (power_of_fixes, recurring, shape) = own.history, _CONSTANTS[own.level]
-    files = np.bincount(history.attribution.touches[1], minlength=len(history.commits))
+    files = history.files_touched
     is_fix = own.chronicle.is_fix & (files <= MOST_FILES_IN_A_FIX) & (own.rows_changed > 0)
     years = (history.time - max(history.began, history.since)) / YEAR_SECONDS
-    weights = 0.5 ** ages_of(history) / np.sqrt(own.rows_changed.clip(1))
+    weights = 0.5**history.ages / np.sqrt(own.rows_changed.clip(1))
     commits, fixes = own.total(weights), own.total(weights * is_fix)
 
     size, busy, near = (
@@ -86,7 +85,7 @@ def _why_unknown(level: str, years: float, is_fix: Flags, files: Ints) -> str:
 def _fixes_a_year(own: OwnHistory, is_fix: Flags, years: float) -> float:
     """A fix counts once for each row that it changed, and recent ones count most."""
     mean_life = _HALF_LIFE_OF_FIX_RATE / log(2)
-    weighted = (np.exp(-ages_of(own.history) / mean_life) * own.rows_changed)[is_fix].sum()
+    weighted = (np.exp(-own.history.ages / mean_life) * own.rows_changed)[is_fix].sum()
     return float(weighted) / ((1 - exp(-years / mean_life)) * mean_life)
 
 

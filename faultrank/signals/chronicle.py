@@ -1,7 +1,6 @@
 """A revision's commits, with what is known of each: whether it is a fix, and who wrote it."""
 
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -41,17 +40,20 @@ class Chronicle:
         return Event(commit.id, commit.time, author, commit.subject, reason, added, removed)
 
 
-_KNOWN: WeakKeyDictionary[History, Chronicle] = WeakKeyDictionary()
-
-
 def chronicle_of(revision: Revision, history: History) -> Chronicle:
     """Worked out once for all levels."""
-    if history not in _KNOWN:
-        journal, commits = history.journal, history.commits
-        _KNOWN[history] = tell(
-            journal, revision.settings, history.tip, commits, history.since, history.time
-        )
-    return _KNOWN[history]
+    return revision.once(_chronicle, history)
+
+
+def _chronicle(revision: Revision, history: History) -> Chronicle:
+    return tell(
+        history.journal,
+        revision.settings,
+        history.tip,
+        history.commits,
+        history.since,
+        history.time,
+    )
 
 
 def tell(

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank.signals.activity import ages_of
 from faultrank.signals.chronicle import Chronicle, Event, chronicle_of
 from faultrank.signals.people import NOBODY
 from faultrank.wording import counted
@@ -60,7 +59,7 @@ class OwnHistory:
 
     @cached_property
     def commits_in_last_year(self) -> Ints:
-        return self.total(ages_of(self.history) < 1).astype(np.int64)
+        return self.total(self.history.ages < 1).astype(np.int64)
 
     @cached_property
     def fixes(self) -> Ints:
@@ -131,8 +130,10 @@ def own_history(
 ) -> OwnHistory | None:
     """None without history, or where git cannot give the lines that commits changed."""
     history = history or revision.history
-    if history is None:
-        return None
+    return revision.once(_own_history, level, history) if history else None
+
+
+def _own_history(revision: Revision, level: str, history: History) -> OwnHistory | None:
     chronicle = chronicle_of(revision, history)  # first, while the workers read the diffs
     if not history.has_lines:
         return None

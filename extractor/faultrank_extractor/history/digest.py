@@ -91,7 +91,8 @@ def _cut(ends_block: bool) -> Placing:
 
 def _marks(hunks: list[Hunk], arrivals: list[Block]) -> list[int]:
     """A block that arrives changes what it lands in. A whole function lands in no other."""
-    marks = [0, *((block.new_lines[0] - 1) << LINE_SHIFT | Placing.BELOW for block in arrivals)]
+    marks = [0]  # what any change leaves on its file, at line 0
+    marks += ((block.new_lines[0] - 1) << LINE_SHIFT | Placing.BELOW for block in arrivals)
     arrived = {line for block in arrivals for line in block.new_lines}
     for hunk in hunks:
         written = [

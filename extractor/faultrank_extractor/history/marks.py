@@ -17,7 +17,6 @@ _PLACING = ADDED - 1
 _BELOW_LINE = (1 << LINE_SHIFT) - 1
 
 NO_MARKS: Ints = np.zeros(0, dtype=np.int64)
-TOUCH = 0  # the mark that any change leaves on its file, at line 0
 
 
 class Placing(IntEnum):

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from faultrank_extractor.git.blobs import blob_id
 from faultrank_extractor.git.log import FileChange, Node, ancestry
@@ -84,6 +85,16 @@ class History:
     @cached_property
     def times(self) -> Ints:
         return np.array([commit.time for commit in self.commits], dtype=np.int64)
+
+    @cached_property
+    def ages(self) -> NDArray[np.float64]:
+        """Of each commit, in years."""
+        return np.maximum(self.time - self.times, 0) / YEAR_SECONDS
+
+    @cached_property
+    def files_touched(self) -> Ints:
+        """By each commit."""
+        return np.bincount(self.attribution.touches[1], minlength=len(self.commits))
 
     @cached_property
     def is_recent(self) -> Flags:

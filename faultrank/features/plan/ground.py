@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultrank.features.plan.model import Action, ActionKind, Place, Status
-from faultrank.signals.activity import ages_of
 from faultrank.signals.chronicle import Event
 from faultrank.signals.coverage import Coverage
 from faultrank.signals.own_history import OwnHistory, own_history
@@ -52,7 +51,7 @@ class Ground:
         self.project = revision.project
         self.functions, self.spans = self.project.table("function"), self.project.spans("function")
         self.pieces = cache(self._pieces)
-        self.own, self.heat, self.text = cache(self._own), cache(self._heat), cache(self._text)
+        self.heat, self.text = cache(self._heat), cache(self._text)
 
     @cached_property
     def suite(self) -> Suite:
@@ -64,7 +63,7 @@ class Ground:
         own = self.own("file")
         return bool(own and len(own.history.commits) > 1)
 
-    def _own(self, level: str) -> OwnHistory | None:
+    def own(self, level: str) -> OwnHistory | None:
         return own_history(self.revision, level)
 
     @cached_property
@@ -72,7 +71,7 @@ class Ground:
         """Of each commit: halved for each year of age, more for a fix and less for a sweep."""
         own = self.own("function")
         assert own
-        worth = np.where(own.chronicle.is_fix, _COMMITS_IN_A_FIX, 1) * 0.5 ** ages_of(own.history)
+        worth = np.where(own.chronicle.is_fix, _COMMITS_IN_A_FIX, 1) * 0.5**own.history.ages
         return np.asarray(worth / np.maximum(own.rows_changed / _SWEEP, 1))
 
     @cached_property

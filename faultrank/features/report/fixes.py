@@ -28,7 +28,9 @@ def fixes_by_release(revision: Revision, ends: dict[str, str]) -> dict[str, tupl
         records = journal.records({c: node for of in brought.values() for c, node in of.items()})
         commits = [record.commit.id for record in records if changes_source(record)]
         tips = list(dict.fromkeys(reversed(ends.values())))
-        fixes = fix_reasons(repository, tips, commits, revision.settings, journal.cache)
+        fixes = fix_reasons(
+            repository, tips, commits, revision.settings, journal.cache, journal.stamp
+        )
     except GitError:  # a partial clone may lack old trees
         return {}
     return {

@@ -8,7 +8,6 @@ from functools import cache, cached_property
 import numpy as np
 
 from faultrank.features.review.model import Reviewer, UndoneFix
-from faultrank.signals.activity import ages_of
 from faultrank.signals.chance import MOST_FILES_IN_A_FIX
 from faultrank.signals.chronicle import chronicle_of
 from faultrank.signals.people import NOBODY
@@ -40,8 +39,7 @@ class Past:
         """Those that lose the largest share of their lines first."""
         writers, numbers = cache(self._history.writers), self._project.file_numbers
         files, commits = self._history.attribution.touches
-        is_fix = self._chronicle.is_fix
-        is_fix = is_fix & (np.bincount(commits, minlength=len(is_fix)) <= MOST_FILES_IN_A_FIX)
+        is_fix = self._chronicle.is_fix & (self._history.files_touched <= MOST_FILES_IN_A_FIX)
         lost: defaultdict[int, list[CodeLine]] = defaultdict(list)
         for edit in self._edits:
             for line in edit.removed:
@@ -86,7 +84,7 @@ class Past:
         by_function = history.attribution.changes("function")
         own = set(by_function.commit[are_among(by_function.row, ints(rows))].tolist())
         near = set(self._by_file.commit[are_among(self._by_file.row, ints(files))].tolist())
-        weights = 0.5 ** ages_of(history)
+        weights = 0.5**history.ages
         weights /= np.sqrt(np.bincount(self._by_file.commit, minlength=len(weights)).clip(1))
         knowledge: Counter[int] = Counter()
         commits: defaultdict[int, set[int]] = defaultdict(set)
