@@ -81,7 +81,6 @@ from .model.arrays import Ints as Ints
 from .model.arrays import are_among as are_among
 from .model.arrays import distinct as distinct
 from .model.arrays import find_among as find_among
-from .model.arrays import inherit as inherit
 from .model.arrays import ints as ints
 from .model.arrays import total_by as total_by
 from .model.facts import Cause as Cause

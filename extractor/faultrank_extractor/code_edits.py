@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank_extractor.delta import Delta, texts_of
+from faultrank_extractor.delta import Delta
 from faultrank_extractor.history.fragments import without_comments
 from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.model.facts import Line
@@ -53,8 +53,8 @@ class Code:
     def __init__(self, project: Project, paths: Sequence[str]) -> None:
         files = {file.path: file for file in project.files}
         self._lines, self._is_indented = {}, {}
-        for path, text in texts_of(project, paths).items():
-            language, batch = LANGUAGES[files[path].language], Batch([text + b"\n"])
+        for path, text in project.texts(paths).items():
+            language, batch = LANGUAGES[files[path].language], Batch([text.encode() + b"\n"])
             bare = without_comments(language, batch)[batch.starts[0] : batch.stops[0]]
             lines = [b"", *bare.replace(b"'", b'"').split(b"\n")]
             for number in re.finditer(

@@ -8,7 +8,6 @@ import numpy as np
 
 from faultrank_extractor.git.blobs import blob_id
 from faultrank_extractor.git.patches import blob_hunks
-from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.matching.identity import identify
 from faultrank_extractor.matching.pairing import match_identities
 from faultrank_extractor.model.arrays import Flags, Ints
@@ -51,25 +50,18 @@ class Delta:
         """Between files of the old project and of the new. An empty path stands for no file."""
         assert self.new.snapshot
         old, new = (
-            texts_of(project, [pair[side] for pair in pairs if pair[side]])
+            project.texts([pair[side] for pair in pairs if pair[side]])
             for side, project in enumerate((self.old, self.new))
         )
-        ids = {text: blob_id(text) for text in (*old.values(), *new.values())}
+        ids = {text: blob_id(text.encode()) for text in (*old.values(), *new.values())}
         blobs = [(was and ids[old[was]], now and ids[new[now]]) for was, now in pairs]
-        texts = {blob: text for text, blob in ids.items()}
+        texts = {blob: text.encode() for text, blob in ids.items()}
         repository = self.new.snapshot.location.in_git()
         found = dict(blob_hunks(repository, blobs, texts, ignores_space=False))
         return [
             [Hunk(_lines(*raw[:2]), _lines(*raw[2:4])) for raw in found.get(at, ())]
             for at in range(len(pairs))
         ]
-
-
-def texts_of(project: Project, paths: Sequence[str]) -> dict[str, bytes]:
-    """In UTF-8, with the lines that their facts count."""
-    languages = {file.path: LANGUAGES[file.language] for file in project.files}
-    sources = zip(paths, project.sources(paths), strict=True) if paths else ()
-    return {path: languages[path].decode(source).encode() for path, source in sources}
 
 
 def _lines(start: bytes, count: bytes) -> range:

@@ -56,7 +56,7 @@ def measure_activity(history: History, level: str) -> Activity | None:
 
 def _group_by_files(history: History, level: str) -> tuple[list[frozenset[int]], list[int]]:
     spans = history.project.spans(level)
-    files_of_row: list[list[int]] = [[] for _ in history.project.table(level)["name"]]
+    files_of_row: list[list[int]] = [[] for _ in range(history.project.count(level))]
     for row, file in zip(spans.row.tolist(), spans.file.tolist(), strict=True):
         files_of_row[row].append(file)
     groups: dict[frozenset[int], int] = {}

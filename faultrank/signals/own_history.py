@@ -137,7 +137,7 @@ def _own_history(revision: Revision, level: str, history: History) -> OwnHistory
     chronicle = chronicle_of(revision, history)  # first, while the workers read the diffs
     if not history.has_lines:
         return None
-    changes, rows = history.attribution.changes(level), len(revision.project.table(level)["name"])
+    changes, rows = history.attribution.changes(level), revision.project.count(level)
     return OwnHistory(history, chronicle, level, changes, rows)
 
 

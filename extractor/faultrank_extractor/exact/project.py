@@ -9,7 +9,7 @@ from faultrank_extractor.git.process import row_path
 from faultrank_extractor.languages.clang.facts import ExactFacts
 from faultrank_extractor.languages.clang.linker import ExactLinker
 from faultrank_extractor.languages.linker import Linker
-from faultrank_extractor.model.arrays import Ints, ints
+from faultrank_extractor.model.arrays import ints
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.project.assembly import Problem
 from faultrank_extractor.project.levels import Table, extended
@@ -50,9 +50,4 @@ class ExactProject(Project):
         for top, file in zip(self.units.tops, self.files, strict=True):
             if isinstance(file.facts, ExactFacts):
                 engines[top + ints([0, *file.facts.exact_units])] = file.facts.engine
-        return extended(super().table(level), {"engine": engines[self._row_units(level)]})
-
-    def _row_units(self, level: str) -> Ints:
-        if level == "class":
-            return ints([linked.unit for linked in self.members.classes])
-        return self.units.function_units if level == "function" else ints(self.units.tops)
+        return extended(super().table(level), {"engine": engines[self.unit_of_row(level)]})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from faultrank_extractor.model.arrays import Ints, distinct, find_among, ints, total_by
+from faultrank_extractor.model.arrays import Ints, distinct, find_among, total_by
 from faultrank_extractor.model.facts import Count
 from faultrank_extractor.model.spelling import name_parts
 from faultrank_extractor.model.vocabulary import (
@@ -45,7 +45,7 @@ def identify(project: Project, level: str) -> Identities:
     if level == "class":
         classes = project.members.classes
         names = [linked.name for linked in classes]
-        files = units.file[ints([linked.unit for linked in classes])]
+        files = units.file[project.members.class_units]
         local_names = [_last_parts(name, 1) for name in names]
     elif level == "function":
         table = project.table(level)

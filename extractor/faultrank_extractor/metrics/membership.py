@@ -23,6 +23,7 @@ from faultrank_extractor.model.vocabulary import ENTRY_BITS, FIELD, MEMBER, METH
 class Membership:
     def __init__(self, units: UnitTable, classes: list[LinkedClass]) -> None:
         self.units, self.classes = units, classes
+        self.class_units = ints([c.unit for c in classes])
         # Parts are the stretches of source that a class is written in.
         self.part_units = ints([unit for c in classes for unit in (c.unit, *c.parts)])
         self.part_rows = np.repeat(np.arange(len(classes)), [1 + len(c.parts) for c in classes])

@@ -136,6 +136,10 @@ class FileFacts(Record):
     module: str = ""  # the C++ module or `module:partition` by which others import the file
     imported_modules: list[str] = []
 
+    def column(self, count: Count) -> memoryview:
+        """One count of each unit."""
+        return memoryview(self.counts).cast("i")[count :: len(Count)]
+
 
 class Fleeting(bytes):
     """Encoded facts that depend on more than the file, such as a timeout. They are not cached."""

@@ -42,12 +42,11 @@ class UnitTable:
     def function_at(self) -> dict[int, FunctionFacts]:
         return dict(zip(self.function_units.tolist(), self.functions, strict=True))
 
-    def outermost_functions(self) -> Ints:
-        """The units of the functions that are in no other."""
+    def outer_functions(self) -> Ints:
+        """For each function, the position of the one that it is written in, or -1."""
         function = np.full(len(self), -1)
-        function[self.function_units] = self.function_units
-        around = inherit(function, self.parent)[self.parent[self.function_units]]
-        return self.function_units[around < 0]
+        function[self.function_units] = np.arange(len(self.functions))
+        return inherit(function, self.parent)[self.parent[self.function_units]]
 
     @cached_property
     def vocabulary(self) -> Ints:

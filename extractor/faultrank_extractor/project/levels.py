@@ -42,7 +42,7 @@ def _classes(project: LinkedProject) -> tuple[Table, Columns]:
     with ThreadPoolExecutor(1) as beside:
         rest = beside.submit(_counted_columns, project)
         columns = coupling(*project.use_pairs, len(classes)) | rest.result()
-    return _identify(project, ints([c.unit for c in classes]), [c.name for c in classes]), columns
+    return _identify(project, project.members.class_units, [c.name for c in classes]), columns
 
 
 def _counted_columns(project: LinkedProject) -> Columns:
@@ -98,7 +98,7 @@ def _files(project: LinkedProject) -> tuple[Table, Columns]:
     top_level = total_by(units.file, decisions, rows) - total_by(function_files, in_functions, rows)
     body_files = np.concatenate([function_files, np.flatnonzero(top_level)])
     cc = 1 + np.concatenate([in_functions, top_level[top_level > 0]])
-    outermost = np.concatenate([tops, units.outermost_functions()])
+    outermost = np.concatenate([tops, units.function_units[units.outer_functions() < 0]])
     imported = [
         set(project.linkers[file.language].imported_files(number)) - {number}
         for number, file in enumerate(project.files)

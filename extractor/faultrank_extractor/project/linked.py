@@ -11,6 +11,7 @@ from faultrank_extractor.metrics.cohesion import Cohesion
 from faultrank_extractor.metrics.coupling import find_uses
 from faultrank_extractor.metrics.membership import Membership
 from faultrank_extractor.model.arrays import Ints
+from faultrank_extractor.model.facts import Count
 from faultrank_extractor.model.limits import MAX_GROUPS
 from faultrank_extractor.model.units import SourceFile, UnitTable
 from faultrank_extractor.model.vocabulary import MEMBER
@@ -36,6 +37,20 @@ class LinkedProject:
         unit = int(self.units.function_units[row])
         linker = self.linkers[self.function_file(row).language]
         return linker.function_name(unit, self.units.functions[row])
+
+    def function_count(self, row: int, count: Count) -> int:
+        return int(self.units.counts[count, self.units.function_units[row]])
+
+    def owner(self, function_row: int) -> int | None:
+        """The row of the class that a function is a part of."""
+        row = int(self.members.row[self.units.function_units[function_row]])
+        return row if row >= 0 else None
+
+    def classes_in(self, path: str) -> list[LinkedClass]:
+        """Those that are written in a file, at least in part; one item for each part."""
+        members = self.members
+        is_there = self.units.file[members.part_units] == self.file_numbers.get(path, -1)
+        return [members.classes[row] for row in members.part_rows[is_there].tolist()]
 
     def methods(self, class_row: int) -> list[int]:
         """The function rows of a class's methods."""

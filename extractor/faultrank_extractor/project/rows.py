@@ -8,6 +8,7 @@ import numpy as np
 
 from faultrank_extractor.git.process import row_path
 from faultrank_extractor.git.trees import Entry
+from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.model.arrays import Flags, Ints, ints
 from faultrank_extractor.model.facts import Count
 from faultrank_extractor.model.spelling import tidy_parameters
@@ -45,6 +46,12 @@ class Project(LinkedProject):
             self._tables[level] = build_table(self, level)
         return dict(self._tables[level])
 
+    def count(self, level: str) -> int:
+        """Its rows."""
+        if level == "class":
+            return len(self.members.classes)
+        return len(self.units.functions if level == "function" else self.files)
+
     def default_level(self) -> tuple[str, str]:
         """Classes, unless an order of them would miss the code; then also the reason."""
         classes = self.table("class")
@@ -69,6 +76,14 @@ class Project(LinkedProject):
         assert self.snapshot
         contents = self.snapshot.read([self._entries[path] for path in paths])
         return [content if isinstance(content, bytes) else b"" for content in contents]
+
+    def texts(self, paths: Sequence[str]) -> dict[str, str]:
+        """Their sources decoded, with the lines that their facts count."""
+        sources = zip(paths, self.sources(paths), strict=True) if paths else ()
+        return {
+            path: LANGUAGES[self.files[self.file_numbers[path]].language].decode(source)
+            for path, source in sources
+        }
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
@@ -117,11 +132,17 @@ class Project(LinkedProject):
         rows[self.units.function_units] = np.arange(len(self.units.functions))
         return rows
 
+    def unit_of_row(self, level: str) -> Ints:
+        """Each row's own unit. A class may have further parts: see `spans`."""
+        if level == "class":
+            return self.members.class_units
+        return self.units.function_units if level == "function" else ints(self.units.tops)
+
     def spans(self, level: str) -> Spans:
         if level == "class":
             rows, units = self.members.part_rows, self.members.part_units
         else:
-            units = self.units.function_units if level == "function" else ints(self.units.tops)
+            units = self.unit_of_row(level)
             rows = np.arange(len(units))
         lines = self.units.counts[[Count.FIRST_LINE, Count.LAST_LINE, Count.SLOC]][:, units]
         return Spans(rows, self.units.file[units], *lines)

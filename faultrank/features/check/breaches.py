@@ -113,10 +113,10 @@ class _Inspection:
                     yield _Candidate("class", owner, before, after, added, written, worst)
 
     def _is_ignored(self, function_row: int) -> bool:
-        members, is_ignored = self._new.members, self._new.is_ignored
-        unit = int(self._new.units.function_units[function_row])
-        owner = int(members.row[unit])
-        return is_ignored(unit) or (owner >= 0 and is_ignored(members.classes[owner].unit))
+        project, owner = self._new, self._new.owner(function_row)
+        if project.is_ignored(int(project.units.function_units[function_row])):
+            return True
+        return owner is not None and project.is_ignored(project.members.classes[owner].unit)
 
     def _weights(self, project: Project) -> Ints:
         """Complexity alone: the class table would work out coupling and cohesion too."""
@@ -147,10 +147,7 @@ class _Inspection:
     def describe(self, candidate: _Candidate, limit: Limit, is_warning: bool) -> Breach:
         project, units = self._new, self._new.units
         method, growth = candidate.method, self._growth[candidate.method]
-        method_unit = units.function_units[method]
-        # The function table would name and measure every other function too.
-        linker = project.linkers[self._trees.language]
-        method_name = linker.function_name(int(method_unit), units.functions[method])
+        method_unit, method_name = units.function_units[method], project.function_name(method)
         if candidate.level == "class":
             linked = project.members.classes[candidate.row]
             unit, name, parameters = linked.unit, linked.name, ""
@@ -159,7 +156,7 @@ class _Inspection:
             parameters = project.public_parameters(method)
         lines = units.counts[[Count.LINE, Count.FIRST_LINE, Count.LAST_LINE], method_unit]
         head, first, last = lines.tolist()
-        path = project.files[units.file[method_unit]].path
+        path = project.function_file(method).path
         return Breach(
             language=self._trees.language,
             path=path,

@@ -10,7 +10,7 @@ from functools import partial
 
 import msgspec
 
-from faultrank.features.check.scales import Scale, column, scale_of
+from faultrank.features.check.scales import Scale, scale_of
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import (
     Count,
@@ -89,7 +89,7 @@ def _tally(scale: Scale, encoded: bytes) -> Tally | None:
     facts = decode(encoded)
     if not facts.counts:
         return None
-    parents = column(facts, Count.PARENT)
+    parents = facts.column(Count.PARENT)
     complexities = scale.of_functions(facts)
     in_body: defaultdict[int, int] = defaultdict(int)
     parts: defaultdict[str, int] = defaultdict(int)

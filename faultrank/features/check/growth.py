@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank.features.check.scales import Scale, column
+from faultrank.features.check.scales import Scale
 from faultrank_extractor import (
     OPERAND,
     ROLE_BITS,
@@ -20,7 +20,6 @@ from faultrank_extractor import (
     Delta,
     FileFacts,
     Project,
-    inherit,
     ints,
     total_by,
 )
@@ -57,7 +56,7 @@ def _by_declaration(files: Mapping[str, FileFacts], scale: Scale) -> dict[object
     complexities: dict[object, list[int]] = {}
     for path, facts in files.items():
         names = {written.unit: written.name for written in facts.classes}
-        parents = column(facts, Count.PARENT)
+        parents = facts.column(Count.PARENT)
         for function, value in zip(facts.functions, scale.of_functions(facts), strict=True):
             owner = function.qualifier or names.get(parents[function.unit])
             declaration = path, function.scope, owner, function.name, function.parameters
@@ -129,17 +128,12 @@ def without_merged(
 
 
 def place_of(project: Project, function_row: int) -> Place:
-    units = project.units
-    file = project.files[units.file[units.function_units[function_row]]]
-    return file.path, units.functions[function_row].unit
+    return project.function_file(function_row).path, project.units.functions[function_row].unit
 
 
 def outer_functions(project: Project) -> dict[int, int]:
     """For each function row that is written in another, in source order, that other's row."""
-    units = project.units
-    rows = np.full(len(units), -1)
-    rows[units.function_units] = np.arange(len(units.functions))
-    outer = inherit(rows, units.parent)[units.parent[units.function_units]]
+    outer = project.units.outer_functions()
     return {row: around for row, around in enumerate(outer.tolist()) if around >= 0}
 
 

@@ -12,7 +12,7 @@ class Scale(NamedTuple):
     holds_inner_functions: bool
 
     def of_functions(self, facts: FileFacts) -> list[int]:
-        values = column(facts, self.source)
+        values = facts.column(self.source)
         return [self.least + values[function.unit] for function in facts.functions]
 
     def of_units(self, project: Project) -> Ints:
@@ -22,11 +22,6 @@ class Scale(NamedTuple):
 
 COGNITIVE = Scale("cognitive", Count.COGNITIVE, 0, holds_inner_functions=True)
 CC = Scale("cc", Count.DECISIONS, 1, holds_inner_functions=False)
-
-
-def column(facts: FileFacts, count: Count) -> memoryview:
-    """One count of each of a file's units."""
-    return memoryview(facts.counts).cast("i")[count :: len(Count)]
 
 
 def scale_of(language: str) -> Scale:

@@ -84,7 +84,7 @@ class Ground:
     def _heat(self, level: str) -> Floats:
         """How much work each row has taken lately; 0 for code that nobody changes."""
         if not (self.knows_past and (own := self.own(level))):
-            return np.ones(len(self.project.table(level)["name"]))
+            return np.ones(self.project.count(level))
         added = np.bincount(own.changes.row, own.changes.added, own.rows)
         is_edited = (own.commits > 1) | (added < _REWRITTEN * self.project.table(level)["sloc"])
         return np.asarray(own.total(self.weights) * is_edited * (own.commits_in_last_year > 0))
@@ -97,20 +97,13 @@ class Ground:
 
     def is_open(self, row: int, level: str = "function") -> bool:
         """Not if a comment says to ignore it, or its file was not read in full."""
-        project = self.project
-        if level == "file":
-            unit = project.units.tops[row]
-        elif level == "class":
-            unit = project.members.classes[row].unit
-        else:
-            unit = project.units.function_units.item(row)
+        project, unit = self.project, self.project.unit_of_row(level).item(row)
         file = project.files[project.units.file[unit]]
         return not (file.facts.problem or project.is_ignored(unit))
 
     @cached_property
     def is_outermost(self) -> Flags:
-        units = self.project.units
-        return np.isin(units.function_units, units.outermost_functions())
+        return self.project.units.outer_functions() < 0
 
     def place(self, row: int) -> Place:
         lines = self.spans.first_line.item(row), self.spans.last_line.item(row)
@@ -122,16 +115,11 @@ class Ground:
 
     def short_name(self, row: int) -> str:
         """With its class, if it is a method."""
-        owner = self.owner(row)
+        owner = self.project.owner(row)
         if owner is None:
             return self.word(row)
         joint = "." if self.functions["language"][row] == "python" else "::"
         return name_parts(self.project.members.classes[owner].name)[-1] + joint + self.word(row)
-
-    def owner(self, row: int) -> int | None:
-        """The class row of a method."""
-        owner: int = self.project.members.row.item(self.project.units.function_units[row])
-        return owner if owner >= 0 else None
 
     def is_constructor(self, row: int) -> bool:
         """Or destructor: what sets up all of a class, and cannot leave it."""
@@ -147,8 +135,7 @@ class Ground:
 
     def _text(self, file: int) -> list[str]:
         """Its lines, numbered from 1."""
-        source = self.project.files[file]
-        text = LANGUAGES[source.language].decode(*self.project.sources([source.path]))
+        (text,) = self.project.texts([self.project.files[file].path]).values()
         return ["", *text.split("\n")]
 
     def code_lines(self, file: int, first: int, last: int) -> list[int]:

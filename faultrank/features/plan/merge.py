@@ -69,7 +69,7 @@ def _have_a_home(ground: Ground, rows: list[int]) -> bool:
     """Whether the merged code has an evident place: their folder, or a class that both inherit."""
     if len(set(map(dirname, ground.functions["path"][rows]))) > 1:
         return False
-    one, other = map(ground.owner, rows)
+    one, other = map(ground.project.owner, rows)
     if one is None or other is None:
         return True
     return not set(ground.lineage(one)).isdisjoint(ground.lineage(other))

@@ -43,7 +43,7 @@ def _follow(ground: Ground, own: OwnHistory, is_telling: Flags, row: int) -> Pro
 
 def _is_public(ground: Ground, row: int) -> bool:
     """Whether a test could call it by name."""
-    owner, word = ground.owner(row), ground.word(row)
+    owner, word = ground.project.owner(row), ground.word(row)
     if owner is None:
         return ground.functions["language"][row] == "python" and not word.startswith("_")
     is_named = word.isidentifier() and not word.startswith("_")
@@ -58,7 +58,7 @@ def _came_with_tests(ground: Ground, fix: Event) -> bool:
 
 def _for_fix(ground: Ground, row: int, fix: Event, lines: list[int]) -> Proposal | None:
     """None unless tests already name its class or module: the first test costs far more."""
-    place, word, owner = ground.place(row), ground.word(row), ground.owner(row)
+    place, word, owner = ground.place(row), ground.word(row), ground.project.owner(row)
     around = place.path.rpartition("/")[2].partition(".")[0]
     if owner is not None:
         around = name_parts(ground.project.members.classes[owner].name)[-1]

@@ -151,7 +151,7 @@ def with_coverage(ranking: Ranking, revision: Revision) -> Ranking:
 
 def rank_however_few(revision: Revision, level: str) -> Ranking:
     """A young project may have had one class or none: too few to rank, but not to compare with."""
-    count = len(revision.project.table(level)["name"])
+    count = revision.project.count(level)
     if count >= FEWEST_ROWS:
         return rank_project(revision, level)
     risk, flagged = np.full(count, 0.5), np.zeros(count, dtype=np.bool_)
@@ -185,7 +185,7 @@ def _choose_level(
     # Labels to train on are those of classes, as a back-test exports them.
     is_open = wanted is None and settings.train is None
     level, why = project.default_level() if is_open else (wanted or "class", "")
-    if len(project.table(level)["name"]) < FEWEST_ROWS:
+    if project.count(level) < FEWEST_ROWS:
         raise InputError(_why_too_little(project, level))
     if level != "class":
         return level, [why] if why else []
@@ -198,7 +198,7 @@ def _choose_level(
 
 
 def _why_too_little(project: Project, level: str) -> str:
-    sizes = {one: len(project.table(one)["name"]) for one in (level, "function", "file")}
+    sizes = {one: project.count(one) for one in (level, "function", "file")}
     found = counted(sizes[level], level) if sizes[level] else f"no {plural(level)}"
     other = next((one for one, size in sizes.items() if size >= FEWEST_ROWS), None)
     remedy = f"; try --level {other}" if other else ""

@@ -33,7 +33,7 @@ class Tables:
         self._rankings = {
             level: main if level == main.level else self._rank_beside(main, level)
             for level in LEVELS
-            if len(revision.project.table(level)["name"])
+            if revision.project.count(level)
         }
         self.by_level = {level: self._table(one) for level, one in self._rankings.items()}
 
@@ -93,11 +93,7 @@ class Tables:
     def _columns(self, ranking: Ranking, files: list[list[str]]) -> Columns:
         table, order, rows = ranking.table, ranking.order, ranking.order.tolist()
         project = ranking.project
-        if ranking.level == "class":
-            units = [linked.unit for linked in project.members.classes]
-            last_lines = project.units.counts[Count.LAST_LINE, units]
-        else:
-            last_lines = project.spans(ranking.level).last_line
+        last_lines = project.units.counts[Count.LAST_LINE, project.unit_of_row(ranking.level)]
         columns = Columns(
             **{name: table[name][order].tolist() for name in ("language", "path", "line", "name")},
             risk=ranking.risk[order].round(8).tolist(),

@@ -61,8 +61,7 @@ def place_after(change: Change, row: int) -> Place:
 
 
 def _place(project: Project, row: int, name: str) -> Place:
-    units, unit = project.units, project.units.function_units[row]
-    return Place(name, project.function_file(row).path, int(units.counts[Count.LINE, unit]))
+    return Place(name, project.function_file(row).path, project.function_count(row, Count.LINE))
 
 
 def _definition(change: Change, edit: CodeEdit, standing: Standing) -> Definition:
@@ -70,7 +69,7 @@ def _definition(change: Change, edit: CodeEdit, standing: Standing) -> Definitio
     place = place_after(change, edit.new_row)
     row = None if is_new else same_function(old, edit.old_row, change.base.project)
     base, fixes = change.base.project, standing.past_fixes
-    owner = _class_of_new(base, place) if row is None else _class_of(base, row)
+    owner = _class_of_new(base, place) if row is None else base.owner(row)
     path, line = first_change(edit)
     return Definition(
         **vars(place),
@@ -83,24 +82,16 @@ def _definition(change: Change, edit: CodeEdit, standing: Standing) -> Definitio
         is_new=is_new,
         flagged=row is not None and standing.flagged[row],
         changed_line=line if line and path == place.path else place.line,
-        class_name=base.members.classes[owner].name if owner >= 0 else None,
-        class_rank=standing.class_ranks[owner] if owner >= 0 else None,
+        class_name=None if owner is None else base.members.classes[owner].name,
+        class_rank=None if owner is None else standing.class_ranks[owner],
     )
 
 
-def _class_of(project: Project, row: int) -> int:
-    """Its row, or -1."""
-    return int(project.members.row[project.units.function_units[row]])
-
-
-def _class_of_new(project: Project, function: Place) -> int:
-    members, scope = project.members, name_parts(function.name)[:-1]
-    is_there = project.units.file[members.part_units] == project.file_numbers.get(function.path, -1)
-    rows: list[int] = members.part_rows[is_there].tolist()
-    return next((row for row in rows if name_parts(members.classes[row].name) == scope), -1)
+def _class_of_new(project: Project, function: Place) -> int | None:
+    scope, classes = name_parts(function.name)[:-1], project.classes_in(function.path)
+    return next((linked.row for linked in classes if name_parts(linked.name) == scope), None)
 
 
 def _cognitive(project: Project, row: int) -> int | None:
-    units, unit = project.units, project.units.function_units[row]
     is_measured = have_classes([project.function_file(row).language])
-    return int(units.counts[Count.COGNITIVE, unit]) if is_measured else None
+    return project.function_count(row, Count.COGNITIVE) if is_measured else None

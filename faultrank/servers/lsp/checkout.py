@@ -18,7 +18,7 @@ from faultrank.render.check import findings
 from faultrank.render.ci.finding import Finding
 from faultrank.servers.lsp import words
 from faultrank.servers.lsp.buffers import Buffer
-from faultrank.servers.lsp.placing import lines_in_buffer, units_of
+from faultrank.servers.lsp.placing import lines_in_buffer
 from faultrank.signals.companions import Companions
 from faultrank.workspace.fresh import KeptWorkspace
 from faultrank.workspace.revision import Revision
@@ -120,9 +120,9 @@ class Checkout:
             except (InputError, TableError) as error:
                 self._log(str(error))
                 continue
-            units, paths = units_of(self._head.project, level), explainer.ranking.table["path"]
+            units, paths = self._head.project.unit_of_row(level), explainer.ranking.table["path"]
             for row in np.flatnonzero(explainer.ranking.flagged).tolist():
-                found[paths[row]][units[row]] = Flagged(explainer, row)
+                found[paths[row]][units.item(row)] = Flagged(explainer, row)
         return found
 
     @cached_property

@@ -19,7 +19,7 @@ def lines_in_buffer(
     old, new = Project([source]), Project([source._replace(facts=facts)])
     delta, lines = Delta(old, new), {}
     for level in ("class", "function") if new.files else ():
-        was, now = units_of(old, level), units_of(new, level)
+        was, now = old.unit_of_row(level).tolist(), new.unit_of_row(level).tolist()
         for old_row, unit in zip(delta.pairs(level).old_row.tolist(), now, strict=True):
             if old_row >= 0 and top + was[old_row] in units:
                 lines[top + was[old_row]] = new.units.counts.item(Count.LINE, unit)
@@ -33,10 +33,3 @@ def lines_in_buffer(
                 if start < line <= start + size:
                     lines[unit] = line - start + new_start
     return lines
-
-
-def units_of(project: Project, level: str) -> list[int]:
-    if level == "class":
-        return [linked.unit for linked in project.members.classes]
-    units: list[int] = project.units.function_units.tolist()
-    return units

@@ -54,9 +54,7 @@ class Members:
 
     def _in_classes(self, names: Iterable[Name], path: str) -> Iterator[tuple[Name, LinkedClass]]:
         """Those whose class is written in that file, at least in part."""
-        members, number = self._project.members, self._project.file_numbers.get(path, -1)
-        rows = members.part_rows[self._project.units.file[members.part_units] == number].tolist()
-        classes = {name_parts(members.classes[row].name)[-1]: members.classes[row] for row in rows}
+        classes = {name_parts(one.name)[-1]: one for one in self._project.classes_in(path)}
         return ((name, classes[name.owner]) for name in sorted(names) if name.owner in classes)
 
     def _path(self, unit: int) -> str:

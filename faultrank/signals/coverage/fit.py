@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from faultrank_extractor import Count, Ints, Line, SourceFile
 
@@ -45,16 +44,12 @@ def lists_whole_blocks(strays: Iterable[Strays]) -> bool:
 def statements(lines: Ints, file: SourceFile) -> Ints:
     """coverage.py's JSON lists a module's or a class's docstring too, though it counts neither."""
     kind = _kinds(file).take(lines, mode="clip")
-    heads = [0, *(_counts(file)[one.unit, Count.LINE] for one in file.facts.classes)]
+    heads = [0, *(file.facts.column(Count.LINE)[one.unit] for one in file.facts.classes)]
     is_first = np.isin(np.append(0, lines)[:-1], heads)
     return lines.compress((kind == Line.CODE) | ((kind == Line.DOCSTRING) & ~is_first))
 
 
-def _counts(file: SourceFile) -> NDArray[np.int32]:
-    return np.frombuffer(file.facts.counts, np.int32).reshape(-1, len(Count))
-
-
 def _kinds(file: SourceFile) -> Ints:
     """By line number, with one more for all that lies past the end."""
-    kinds = file.facts.lines or bytes([Line.CODE]) * int(_counts(file)[0, Count.LAST_LINE])
+    kinds = file.facts.lines or bytes([Line.CODE]) * file.facts.column(Count.LAST_LINE)[0]
     return np.frombuffer(b"\0" + kinds + b"\0", np.uint8).astype(np.int64)

@@ -51,7 +51,7 @@ class Coverage:
 
     def counts(self, level: str) -> tuple[Ints, Ints]:
         """For each row, its executable lines and those that ran; 0 and 0 where it is unknown."""
-        lines, size = self._lines, len(self.project.table(level)["name"])
+        lines, size = self._lines, self.project.count(level)
         rows, is_known = self.project.row_of_unit(level)[lines.unit], self._is_known(level, size)
         executable, ran = (
             np.bincount(rows[chosen], minlength=size) * is_known
