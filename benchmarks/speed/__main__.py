@@ -1,9 +1,10 @@
-"""python -m benchmarks.speed peers|commands|growth CHECKOUT..."""
+"""python -m benchmarks.speed peers|commands|growth CHECKOUT..., or namesakes"""
 
 import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,6 +13,8 @@ import click
 
 from benchmarks.cost import FAULTRANK, Cost, run
 from benchmarks.speed.inputs import copy_for_peers, copy_many_times, megabytes, read_sources
+from benchmarks.speed.services import SERVICES, build_monorepo
+from faultrank_extractor.sources.location import locate
 
 CORES = str(len(os.sched_getaffinity(0)))
 Trial = Callable[[], Cost]
@@ -54,7 +57,7 @@ def main() -> None:
 @checkouts
 @repeats
 @everything
-@click.option("--peer", "chosen", multiple=True, default=["bca", "lizard", "radon"])
+@click.option("--peer", "chosen", multiple=True, default=["bca", "bca-vcs", "lizard", "radon"])
 def peers(checkouts: list[str], repeats: int, everything: bool, chosen: list[str]) -> None:
     """Cold `metrics` and `rank` beside the peers, on the same files and cores."""
     for checkout, scratch in each(checkouts):
@@ -65,21 +68,28 @@ def peers(checkouts: list[str], repeats: int, everything: bool, chosen: list[str
         radon = f'for part in cc hal raw; do "{sys.executable}" -m radon $part -j "$0"; done'
         commands = {
             "bca": ["bca", "metrics", "--no-skip-generated", "-O", "json", files],
+            "bca-vcs": ["sh", "-c", 'cd "$0" && exec bca vcs --no-cache', checkout],
             "lizard": [sys.executable, "-m", "lizard", "--csv", "-t", CORES, files],
             "radon": ["sh", "-c", radon, files],
         }
-        has_python = any(language == "python" for language, _ in sources.values())
+        applies = {
+            "radon": any(language == "python" for language, _ in sources.values()),
+            "bca-vcs": locate(checkout).repository is not None,
+        }
         trials = {
             "metrics": cold([*FAULTRANK, "metrics", checkout, "--format=csv", *options], scratch),
             "rank": cold([*FAULTRANK, "rank", checkout, *options], scratch),
         } | {
             peer: cold(commands[peer], scratch, accepted=(0, 1))
             for peer in chosen
-            if peer != "radon" or has_python
+            if applies.get(peer, True)
         }
         costs = medians(trials, repeats)
         for name, cost in costs.items():
             print(f"{name:8} {cost}: {cost.wall / costs['metrics'].wall:.2f} times metrics")
+        if {"bca", "bca-vcs"} <= costs.keys():
+            both = costs["bca"].wall + costs["bca-vcs"].wall
+            print(f"bca and bca-vcs: {both:.2f} s wall: {both / costs['rank'].wall:.2f} times rank")
 
 
 @main.command()
@@ -90,18 +100,22 @@ def commands(checkouts: list[str], repeats: int) -> None:
     for checkout, scratch in each(checkouts):
         for name, command in _commands(checkout, scratch).items():
             trials = {
-                "cold": cold(command, scratch),
-                "warm": lambda c=command, s=scratch: run(c, s / "cache"),
+                "cold": cold(command, scratch, _accepted(name)),
+                "warm": partial(run, command, scratch / "cache", _accepted(name)),
             }
             costs = medians(trials, repeats)
             print(f"{name:22} cold {costs['cold']}; warm {costs['warm']}", flush=True)
+
+
+def _accepted(name: str) -> tuple[int, ...]:
+    return (0, 1) if name == "check" else (0,)
 
 
 def _commands(checkout: str, scratch: Path) -> dict[str, list[str]]:
     import faultrank
 
     os.environ["FAULTRANK_CACHE_DIR"] = str(scratch / "preparation")
-    ranking = faultrank.rank(checkout)
+    first = faultrank.rank(checkout).iloc[0]
     table, labelled = str(scratch / "table.csv"), str(scratch / "labelled.csv")
     metrics = faultrank.metrics(checkout)
     metrics.to_csv(table, index=False)
@@ -113,7 +127,13 @@ def _commands(checkout: str, scratch: Path) -> dict[str, list[str]]:
         "metrics": ["metrics", checkout, "--format=csv"],
         "metrics, functions": ["metrics", checkout, "--format=csv", "--level=function"],
         "metrics, 3 releases": ["metrics", checkout, "--format=csv", "--releases", "--last=3"],
-        "explain": ["explain", ranking["name"].iloc[0], checkout],
+        "explain": ["explain", f"{first['path']}:{first['line']}", checkout],
+        "log": ["log", "--path", checkout],
+        "plan": ["plan", checkout],
+        "copies": ["copies", checkout],
+        "files": ["files", checkout],
+        "check": ["check", checkout, "--from-ref=HEAD~1"],
+        "review": ["review", checkout, "--from-ref=HEAD~1"],
         "diff": ["diff", "HEAD~1", "HEAD", checkout],
         "trend, 3 releases": ["trend", checkout, "--last=3"],
         "backtest": ["backtest", checkout],
@@ -157,6 +177,25 @@ def growth(checkouts: list[str], repeats: int) -> None:
 
         after_edit()
         print(f"rank after an edit: {medians({'edit': after_edit}, repeats)['edit']}")
+
+
+@main.command()
+@repeats
+@click.option("--services", default=300, show_default=True)
+def namesakes(repeats: int, services: int) -> None:
+    """Every command, cold, on services whose files and classes have the same names, and on ten
+    times as many."""
+    for language, scratch in each(list(SERVICES)):
+        sizes = {}
+        for count in (services, 10 * services):
+            folder = scratch / str(count)
+            build_monorepo(folder / "repository", language, count)
+            sizes[count] = _commands(str(folder / "repository"), folder)
+        for name in sizes[services]:
+            trials = {str(n): cold(of[name], scratch, _accepted(name)) for n, of in sizes.items()}
+            few, many = medians(trials, repeats).values()
+            ratios = f"{many.wall / few.wall:.1f} times, in CPU time {many.cpu / few.cpu:.1f}"
+            print(f"{name:22} {few}; {many}: {ratios}", flush=True)
 
 
 if __name__ == "__main__":
