@@ -4,8 +4,9 @@ import hashlib
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import IO
+
+from msgspec import Struct
 
 from faultrank_extractor.git.process import as_lines
 from faultrank_extractor.git.repository import Repository
@@ -13,8 +14,7 @@ from faultrank_extractor.model.facts import Cause
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, TOO_LARGE
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(Struct, frozen=True):
     reason: str
     cause: Cause = Cause.CONTENT
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.git.process import as_lines, split_fields
@@ -13,13 +14,12 @@ from faultrank_extractor.git.trees import Entry, is_regular_file
 _RAW = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules")
 
 
-@dataclass(frozen=True)
-class Diff:
+class Diff(Struct, frozen=True):
     """The regular files that differ from a commit. One that was edited is in both lists."""
 
     commit: str
-    removed: list[Entry] = field(default_factory=list)
-    added: list[Entry] = field(default_factory=list)
+    removed: list[Entry] = []
+    added: list[Entry] = []
 
 
 def diff_between(repository: Repository, base: str, target: str) -> Diff:

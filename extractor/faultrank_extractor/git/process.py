@@ -16,6 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from msgspec import Struct
+
 from faultrank_extractor.errors import InputError
 
 OLDEST_GIT = (2, 30)
@@ -44,8 +46,7 @@ class GitError(InputError):
     """Git refused, in its own words."""
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """A git command that runs beside the caller."""
 
     process: subprocess.Popen[bytes]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from faultrank_extractor.errors import InputError
 
@@ -23,8 +24,7 @@ _NOT_FROM_LIZARD = (
 )
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(Struct, frozen=True):
     name: str
     extensions: str  # separated by spaces
     comment: str = "// {}"

@@ -1,8 +1,9 @@
 """Every metric, once: its levels, its definition and the words for it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from faultrank_extractor.languages.catalogue import MAY_HAVE_GAPS
 
@@ -10,8 +11,7 @@ LEVELS = ("class", "function", "file")
 _CLASS, _FUNCTION, _FILE = ("class",), ("function",), ("file",)
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(Struct, frozen=True):
     name: str
     levels: tuple[str, ...]
     label: str

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from faultrank_extractor.git.blobs import Unreadable, blob_id
 from faultrank_extractor.git.trees import Entry
@@ -79,10 +80,9 @@ class Reader:
         return pieces
 
 
-@dataclass
-class _Batch:
-    keys: list[str] = field(default_factory=list)
-    sources: list[bytes] = field(default_factory=list)
+class _Batch(Struct):
+    keys: list[str] = []
+    sources: list[bytes] = []
     size: int = 0
 
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from faultrank_extractor.errors import InputError
 from faultrank_extractor.git.trees import Entry
@@ -35,12 +37,11 @@ class Rules:
     default_excludes: bool = True
 
 
-@dataclass
-class Selection:
-    languages: dict[Entry, str] = field(default_factory=dict)  # of each file to read
-    left_out: dict[str, Reason] = field(default_factory=dict)  # by path
-    admitted: dict[str, str] = field(default_factory=dict)  # why a path is read despite its name
-    not_generated: set[str] = field(default_factory=set)  # by attribute, whatever they say inside
+class Selection(Struct):
+    languages: dict[Entry, str] = {}  # of each file to read
+    left_out: dict[str, Reason] = {}  # by path
+    admitted: dict[str, str] = {}  # why a path is read despite its name
+    not_generated: set[str] = set()  # by attribute, whatever they say inside
 
     def is_generated(self, path: str, says_so: bool, rules: Rules) -> bool:
         """Whether a selected file is left out after all, for what its opening comment says."""

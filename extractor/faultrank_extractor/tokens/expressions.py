@@ -1,8 +1,8 @@
 """Find where the expression around a token begins and ends, without parsing it."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultrank_extractor.model.arrays import Flags, Ints, covered
 from faultrank_extractor.tokens.brackets import CLOSERS, OPENERS
@@ -12,8 +12,7 @@ _LEVEL = 1 << 32  # above the number of any token
 _SENTINELS = -1 << 62, 1 << 62
 
 
-@dataclass(frozen=True)
-class Expressions:
+class Expressions(Struct, frozen=True):
     """An expression lies between two *marks*: its brackets, or separators directly in them."""
 
     _tokens: Tokens

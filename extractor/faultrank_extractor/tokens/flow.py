@@ -1,10 +1,10 @@
 """What breaks the straight flow of code, in terms that fit every language."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from faultrank_extractor.model.arrays import Ints
 
@@ -32,8 +32,7 @@ class Clauses(NamedTuple):
     last: Ints
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(Struct, frozen=True):
     clauses: Clauses
     operators: Ints  # the logical ones, in order
     are_or: Ints  # of each of those: 1 or 0

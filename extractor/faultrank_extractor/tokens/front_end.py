@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import TypeVar
+
+from msgspec import Struct
 
 from faultrank_extractor.model.facts import FileFacts, encode
 from faultrank_extractor.model.limits import MAX_FILE_BYTES, NOT_TEXT, TOO_LARGE, LimitError
@@ -16,8 +17,7 @@ from faultrank_extractor.tokens.structure import Structure
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class FrontEnd:
+class FrontEnd(Struct, frozen=True):
     """A language supplies these two steps. All counting is shared."""
 
     decode: Callable[[bytes], str]

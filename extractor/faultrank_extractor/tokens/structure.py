@@ -1,9 +1,9 @@
 """What a front end finds among a batch's tokens. Everything is counted from this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from faultrank_extractor.model.arrays import Bytes, Flags, Ints, ints
 from faultrank_extractor.model.facts import FileFacts
@@ -44,8 +44,7 @@ class UnitList:
         return Units(first, last, name, parent + top, is_class > 0, top)
 
 
-@dataclass(frozen=True)
-class Units:
+class Units(Struct, frozen=True):
     """A batch's units, numbered through all of its files."""
 
     first: Ints  # tokens
@@ -79,8 +78,7 @@ class Units:
         return np.repeat(units[order][:-1], np.diff(changes[order]))
 
 
-@dataclass(frozen=True)
-class Structure:
+class Structure(Struct, frozen=True):
     tokens: Tokens
     units: Units
     unit_of: Ints  # of each token

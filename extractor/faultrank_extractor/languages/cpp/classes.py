@@ -1,7 +1,8 @@
 """Read classes, enums and fields. See declarations.py for what a reader is."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultrank_extractor.languages.cpp.alternatives import Definition
 from faultrank_extractor.languages.cpp.context import Context

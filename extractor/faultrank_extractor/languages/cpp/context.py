@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from faultrank_extractor.languages.cpp.alternatives import Alternatives
 from faultrank_extractor.languages.cpp.forms import Head
@@ -15,8 +15,7 @@ from faultrank_extractor.tokens.stream import Tokens
 from faultrank_extractor.tokens.structure import UnitList
 
 
-@dataclass(slots=True)
-class Declarations:
+class Declarations(Struct):
     """A batch's units, and the tokens that have special roles."""
 
     tokens: Tokens
@@ -26,16 +25,16 @@ class Declarations:
     local: list[int]
     next_local: int = 0
     units: UnitList = field(default_factory=UnitList)
-    fields: list[int] = field(default_factory=list)
-    methods: list[int] = field(default_factory=list)
+    fields: list[int] = []
+    methods: list[int] = []
     # For each function: its name, the end of its parameters, its `{` and its last token.
-    functions: list[int] = field(default_factory=list)
+    functions: list[int] = []
     # For each stretch whose names use no class: its start and its stop.
-    non_uses: list[int] = field(default_factory=list)
+    non_uses: list[int] = []
     # Likewise for the values of variables outside functions.
-    values: list[int] = field(default_factory=list)
+    values: list[int] = []
     # Likewise for the definitions that another preprocessor branch gives more fully.
-    repeats: list[int] = field(default_factory=list)
+    repeats: list[int] = []
 
     def members_and_bodies(self) -> tuple[int, int]:
         return len(self.fields) + len(self.methods), len(self.functions) // 4
@@ -62,8 +61,7 @@ def sorted_pairs(flat: list[int]) -> tuple[Ints, Ints]:
     return pairs[:, 0], pairs[:, 1]
 
 
-@dataclass(slots=True)
-class Context:
+class Context(Struct):
     found: Declarations
     facts: FileFacts
     alternatives: Alternatives

@@ -1,7 +1,8 @@
 """The forms of declaration, and what a head tells of one."""
 
-from dataclasses import dataclass
 from enum import IntEnum, auto
+
+from msgspec import Struct
 
 from faultrank_extractor.languages.cpp.plain_head import Offsets
 
@@ -25,8 +26,7 @@ class Form(IntEnum):
     MENTION = auto()  # a friend or a forward declaration, which is not a use
 
 
-@dataclass(slots=True)
-class Head:
+class Head(Struct):
     """Positions are offsets into the head."""
 
     form: Form

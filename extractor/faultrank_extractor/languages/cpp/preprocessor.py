@@ -5,9 +5,9 @@ No macro is expanded and no condition is evaluated, so that facts depend on one 
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 
 from faultrank_extractor.languages.cpp.macros import ATTRIBUTE
 from faultrank_extractor.languages.cpp.scanner import Scan
@@ -38,13 +38,12 @@ _NAMESPACE_MACRO = re.compile(
 Range = tuple[int, int]
 
 
-@dataclass
-class _Conditional:
+class _Conditional(Struct):
     opened: int  # where the branch being read began
     is_dead: bool
     is_settled: bool  # an earlier or the present branch is always taken
     is_guard: bool = False
-    live: list[Range] = field(default_factory=list)
+    live: list[Range] = []
 
 
 class Preprocessor:
