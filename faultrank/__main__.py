@@ -23,6 +23,11 @@ def main() -> None:
         sys.exit(EXIT_INTERRUPTED)
 
 
+# CPython keeps frames in chunks of 16 kB, and asks the kernel for one at every call that crosses
+# the end of another: a tenth of the commit hook's time. A vast frame gets one with room to spare.
+main.__code__ = main.__code__.replace(co_stacksize=1 << 16)
+
+
 def _leave(codes: list[int]) -> None:
     """Without taking every module and object apart, which takes longer than a small command."""
     import os

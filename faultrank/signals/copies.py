@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import inf
 
 from faultrank.wording import listed
 from faultrank.workspace.notices import Notice
@@ -46,10 +47,10 @@ def groups_of(workspace: Workspace, revision: Revision) -> list[Copies]:
 
 
 def twins_of(
-    workspace: Workspace, revision: Revision, rows: Iterable[int]
+    workspace: Workspace, revision: Revision, rows: Iterable[int], enough: float = inf
 ) -> dict[int, list[Twin]]:
     """Each row's twins, the most alike first. For a few rows, far cheaper than `groups_of`."""
-    return find_twins(revision.project, workspace.reader, rows)
+    return find_twins(revision.project, workspace.reader, rows, enough)
 
 
 def not_searched(revision: Revision) -> list[Notice]:

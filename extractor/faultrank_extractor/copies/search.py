@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import compress, filterfalse
+from math import inf
+from posixpath import dirname
 from typing import NamedTuple
 
 import numpy as np
@@ -39,13 +41,23 @@ def find_groups(project: Project, reader: Reader) -> list[Group]:
     return list(_Grouping(_Search(prints_of(project, reader))).groups())
 
 
-def find_twins(project: Project, reader: Reader, rows: Iterable[int]) -> dict[int, list[Twin]]:
-    """The twins of each function row, the most alike first."""
+def find_twins(
+    project: Project, reader: Reader, rows: Iterable[int], enough: float = inf
+) -> dict[int, list[Twin]]:
+    """The twins of each function row, the most alike first.
+
+    The search for a row's ends once it has `enough`, and begins in the row's own folder.
+    """
     twins: dict[int, list[Twin]] = {row: [] for row in rows}
     if twins:
         search = _Search(prints_of(project, reader), twins)
+        folder = cache(lambda row: dirname(project.function_file(row).path))
         for row in twins.keys() & search.prints.keys():
-            twins[row] = [match.twin for match in search.matches(row, search.candidates(row))]
+            others = search.candidates(row)
+            if len(others) > enough:
+                is_near = {other: folder(other) == folder(row) for other in others}
+                others.sort(key=is_near.__getitem__, reverse=True)
+            twins[row] = [match.twin for match in search.matches(row, others, enough)]
     return twins
 
 
@@ -95,13 +107,15 @@ class _Search:
         chosen: list[int] = others[order][(common >= enough)[order]].tolist()
         return chosen
 
-    def matches(self, row: int, others: list[int]) -> list[Match]:
+    def matches(self, row: int, others: list[int], enough: float = inf) -> list[Match]:
         body, found = self.body(row), []
         step = min(max(_TOKENS_AT_ONCE // body.size, 1), _MANY)
         for start in range(0, len(others), step):
             more = self._comparer.matches(body, [*map(self.body, others[start : start + step])])
             found += more
             if not more and start + step >= _MANY:  # what they share is only a common idiom
+                break
+            if len(found) >= enough:
                 break
         return sorted(found, key=lambda match: (-match.twin.similarity, match.twin.row))
 

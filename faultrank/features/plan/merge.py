@@ -21,6 +21,7 @@ _FEWEST_LINES, _FEWEST_WITH_A_FIX = 10, 6  # that are the same
 _LEAST_SAME = 0.75
 _MOST_DIFFERENCES = 2  # each would need a parameter
 _TWINS_TRIED, _PIECES_TRIED = 3, 50
+_ENOUGH_TWINS = 200
 _MISSED_FIX = 2.5
 _VARIABLE = re.compile(r"(?<![\w.>])[a-z_]\w*\b(?!\s*\()")
 
@@ -28,7 +29,7 @@ _VARIABLE = re.compile(r"(?<![\w.>])[a-z_]\w*\b(?!\s*\()")
 def leads(ground: Ground) -> Iterator[Lead]:
     heat = ground.heat("function")
     rows = ground.best(heat * (ground.spans.sloc > _FEWEST_WITH_A_FIX))
-    for row, twins in twins_of(ground.workspace, ground.revision, rows).items():
+    for row, twins in twins_of(ground.workspace, ground.revision, rows, _ENOUGH_TWINS).items():
         near = sorted(twins, key=lambda twin: not _have_a_home(ground, [row, twin.row]))
         for twin in [twin for twin in near[:_TWINS_TRIED] if ground.is_open(twin.row)]:
             hope = heat[row] * (_MISSED_FIX if twin.is_whole and ground.fixes(row) else 1)
@@ -152,10 +153,11 @@ class _Pair:
 
     def proposal(self, further: int, piece: Piece | None = None) -> Proposal:
         ground, place, differ = self._ground, self._places[0], len(self._differences)
+        at_least = "at least " * (further + 1 >= _ENOUGH_TWINS)
         evidence = [
             f"{self._same} lines are the same, {'names and ' * bool(self._renamed)}brackets aside"
             + f"; they differ in {counted(differ, 'place')}" * bool(differ)
-            + f"; `faultrank copies` lists {further} more" * bool(further)
+            + f"; `faultrank copies` lists {at_least}{further} more" * bool(further)
         ]
         if piece:
             evidence.append(f"the new function {describe_call(piece)}")
