@@ -41,10 +41,18 @@ class Repository(Git):
 
     def find_commit(self, revision: str) -> str | None:
         """The id of the commit that `revision` names, if it names one."""
+        if revision in self._commits_found:
+            return revision
         verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
         # A suffix would become part of a search such as `:/fix`.
         name = self.answer(*verify, revision) if ":" in revision else revision
-        return self.answer(*verify, name + "^{commit}") if name else None
+        commit = self.answer(*verify, name + "^{commit}") if name else None
+        self._commits_found.add(commit)
+        return commit
+
+    @cached_property
+    def _commits_found(self) -> set[str | None]:
+        return set()
 
     def find_commits(self, names: list[str]) -> dict[str, str]:
         """As `find_commit`, for many names at once. Those that name no commit are absent."""

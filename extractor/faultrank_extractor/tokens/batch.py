@@ -35,6 +35,10 @@ class Batch:
             self.text = bytes(text)
             self.bytes = np.frombuffer(self.text, dtype=np.uint8)
 
+    def texts(self, starts: Ints, ends: Ints) -> list[str]:
+        text, spans = self.text, zip(starts.tolist(), ends.tolist(), strict=True)
+        return [text[start:end].decode() for start, end in spans]
+
     def line_of(self, offsets: Ints) -> Ints:
         """The index into `line_starts` of the line that holds each offset."""
         return np.searchsorted(self.line_starts, offsets, side="right") - 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from faultrank_extractor.model.arrays import Bytes, Flags, Ints, ints
+from faultrank_extractor.model.arrays import Bytes, Flags, Ints
 from faultrank_extractor.model.facts import FileFacts
 from faultrank_extractor.model.limits import MAX_GROUPS, LimitError
 from faultrank_extractor.tokens.flow import Flow
@@ -35,9 +35,8 @@ class UnitList:
         return unit
 
     def finish(self) -> "Units":
-        first, last, name, parent, is_class, number = (
-            ints(self._rows).reshape(-1, _COLUMNS).T.copy()
-        )
+        rows = np.fromiter(self._rows, np.int64, len(self._rows))
+        first, last, name, parent, is_class, number = rows.reshape(-1, _COLUMNS).T.copy()
         if len(first) > MAX_GROUPS:
             raise LimitError(f"more than {MAX_GROUPS:,} definitions")
         top = np.arange(len(first)) - number

@@ -1,9 +1,12 @@
 """Record a batch's classes and functions."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from faultrank_extractor.languages.python.layout import Layout
 from faultrank_extractor.languages.python.syntax import DOTTED_NAME
@@ -16,6 +19,37 @@ from faultrank_extractor.tokens.structure import UnitList
 _INNER_BRACKETS = re.compile(rb"[(\[{][^()\[\]{}]*[)\]}]|L[^L:()\[\]{}]*:")
 _RECEIVERS = b"n", b"M", b"Tn"
 _NO_RECEIVER = -1
+
+
+class Head(Struct, gc=False):
+    """A definition's first line."""
+
+    name: str
+    written: str  # in its parentheses
+    line: int
+    name_token: int
+    opening: int  # without parentheses, the name and the token after it
+    closing: int
+    last: int  # token of its block
+    is_class: bool
+    is_decorated: bool
+
+
+def _heads(
+    tokens: Tokens, partner: Ints, layout: Layout, lines: Ints, names: Ints
+) -> Iterator[Head]:
+    opening = np.where(tokens.at(names + 1, "["), partner[names + 1], names) + 1
+    has_parentheses = tokens.at(opening, "(")
+    closing = np.where(has_parentheses, partner.take(opening, mode="clip"), names + 1)
+    opening = np.where(has_parentheses, opening, names)
+    start = tokens.end[opening]
+    written = tokens.batch.texts(
+        start, np.where(closing > opening + 1, tokens.start[closing], start)
+    )
+    columns = [lines, names, opening, closing, layout.block_lasts(lines)]
+    flags = [tokens.at(names - 1, "c"), tokens.at(layout.lines[lines - 1], "@")]
+    words = tokens.batch.texts(tokens.start[names], tokens.end[names])
+    return map(Head, words, written, *(column.tolist() for column in (*columns, *flags)))
 
 
 class Definitions:
@@ -31,39 +65,39 @@ class Definitions:
         self._text, self._start, self._end = tokens.batch.text, tokens.start.data, tokens.end.data
         keywords = layout.lines + tokens.at(layout.lines, "a")
         lines = np.flatnonzero(tokens.at(keywords, "cd") & tokens.at(keywords + 1, NAMES))
-        keywords, is_decorated = keywords[lines], tokens.at(layout.lines[lines - 1], "@")
-        is_class, lasts = tokens.at(keywords, "c"), layout.block_lasts(lines)
-        found = np.column_stack([lines, keywords, lasts, is_class, is_decorated])
+        names = keywords[lines] + 1
+        found = _heads(tokens, partner, layout, lines, names)
         edges = tokens.file_edges()
-        by_file = np.split(found, np.searchsorted(found[:, 1], edges[:-1, 1]))
-        for facts, own, file_edges in zip(tokens.batch.facts, by_file, edges.tolist(), strict=True):
-            self._file(facts, own.tolist(), *file_edges)
+        counts = np.diff(np.searchsorted(names, edges)).ravel().tolist()
+        for facts, count, file_edges in zip(
+            tokens.batch.facts, counts, edges.tolist(), strict=True
+        ):
+            self._file(facts, islice(found, count), *file_edges)
 
-    def _file(self, facts: FileFacts, found: list[list[int]], before: int, after: int) -> None:
+    def _file(self, facts: FileFacts, found: Iterator[Head], before: int, after: int) -> None:
         self.units.begin_file(before, after)
         self.receivers.append(_NO_RECEIVER)
         # What is open around a definition: last token, unit, receiver, and the class if it is one.
         around: list[tuple[int, int, int, ClassFacts | None]] = [(after, 0, _NO_RECEIVER, None)]
-        for line, keyword, last, is_class, is_decorated in found:
-            while around[-1][0] < keyword:
+        for head in found:
+            while around[-1][0] < head.name_token - 1:
                 around.pop()
             _, parent, receiver, owner = around[-1]
-            decorators = self._decorators(line) if is_decorated else ()
+            decorators = self._decorators(head.line) if head.is_decorated else ()
             if "overload" in decorators:
                 continue
             # A class has its decorators, as it has those of its methods.
-            first = self._lines[line - len(decorators) * is_class]
-            unit = self.units.add(first, last, keyword + 1, parent, is_class > 0)
-            if is_class:
-                facts.classes.append(self._class(unit, keyword + 1))
+            first = self._lines[head.line - len(decorators) * head.is_class]
+            unit = self.units.add(first, head.last, head.name_token, parent, head.is_class)
+            if head.is_class:
+                facts.classes.append(owner := self._class(unit, head))
                 receiver = _NO_RECEIVER
             else:
-                is_static = "staticmethod" in decorators
-                function, own_receiver = self._function(unit, keyword + 1, owner, is_static)
+                function, own = self._function(unit, head, owner, "staticmethod" in decorators)
                 facts.functions.append(function)
-                receiver = own_receiver if owner else receiver
+                receiver, owner = own if owner else receiver, None
             self.receivers.append(receiver)
-            around.append((last, unit, receiver, facts.classes[-1] if is_class else None))
+            around.append((head.last, unit, receiver, owner))
 
     def _word(self, token: int) -> str:
         return self._text[self._start[token] : self._end[token]].decode()
@@ -77,16 +111,10 @@ class Definitions:
             line -= 1
         return words
 
-    def _parentheses(self, name: int) -> tuple[int, int] | None:
-        shape = self._tokens.shape
-        opening = self._partner[name + 1] + 1 if shape[name + 1] == ord("[") else name + 1
-        return (opening, self._partner[opening]) if shape[opening] == ord("(") else None
-
-    def _class(self, unit: int, name: int) -> ClassFacts:
-        self.class_names.append(name)
-        parentheses = self._parentheses(name)
-        bases = self._bases(*parentheses) if parentheses else []
-        return ClassFacts(unit, self._word(name), 0, [b for b in bases if b != "object"])
+    def _class(self, unit: int, head: Head) -> ClassFacts:
+        self.class_names.append(head.name_token)
+        bases = self._bases(head.opening, head.closing)
+        return ClassFacts(unit, head.name, 0, [base for base in bases if base != "object"])
 
     def _bases(self, opening: int, closing: int) -> list[str]:
         shape = self._tokens.shape
@@ -108,17 +136,15 @@ class Definitions:
         return bases
 
     def _function(
-        self, unit: int, name_token: int, owner: ClassFacts | None, is_static: bool
+        self, unit: int, head: Head, owner: ClassFacts | None, is_static: bool
     ) -> tuple[FunctionFacts, int]:
-        name = self._word(name_token)
-        opening, closing = self._parentheses(name_token) or (name_token, name_token + 1)
+        name, written, opening, closing = head.name, head.written, head.opening, head.closing
         shape = self._tokens.shape[opening + 1 : closing]
         has_receiver = owner is not None and not is_static and shape.startswith(_RECEIVERS)
         if owner:
             is_public = name[0] != "_" or (name[:2] == name[-2:] == "__")
             (owner.public_methods if is_public else owner.other_methods).append(name)
-            self.methods.append(name_token)
-        written = self._text[self._end[opening] : self._start[closing]].decode() if shape else ""
+            self.methods.append(head.name_token)
         count = _count_parameters(shape) - has_receiver
         facts = FunctionFacts(unit, name, written, count, 0, "", owner is not None)
         if '"' in written or "'" in written:
