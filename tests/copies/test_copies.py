@@ -175,6 +175,14 @@ def test_twins_agree_with_groups_and_follow_edits(repo):
         assert twins_of(workspace, now, [0]) == {0: []}
 
 
+def test_a_search_for_enough_twins_begins_in_the_same_folder(repo):
+    repo.commit({"far/a.py": TOTAL * 500, "near/a.py": TOTAL * 2})
+    with Workspace(repo.path) as workspace:
+        twins = twins_of(workspace, workspace.now(), [500], enough=10)[500]
+    assert 10 <= len(twins) < 500
+    assert 501 in {twin.row for twin in twins}
+
+
 def test_the_function_gives_the_command_s_table(repo, cli):
     repo.commit({"a.py": TOTAL, "b.py": TOTAL.replace("> 100", ">= 100")})
     frame = faultrank.copies(repo.path, rev="HEAD")

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from faultrank_extractor.languages.catalogue import Language
 from faultrank_extractor.running.cache import Cache, cache_files, cache_folder
+from faultrank_extractor.tokens.front_end import FrontEnd
 from support import FAULTRANK, python_class
 
 
@@ -19,13 +19,13 @@ def change_cache(statement):
 @pytest.fixture
 def parsed(monkeypatch):
     """The sources that reach the engine."""
-    sources, parse = [], Language.read
+    sources, parse = [], FrontEnd.read
 
-    def recording(language, dialect, batch):
+    def recording(front_end, batch):
         sources.extend(batch)
-        return parse(language, dialect, batch)
+        return parse(front_end, batch)
 
-    monkeypatch.setattr(Language, "read", recording)
+    monkeypatch.setattr(FrontEnd, "read", recording)
     return sources
 
 
