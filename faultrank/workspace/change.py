@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from faultrank.workspace.left_out import read_files
 from faultrank.workspace.revision import Revision
 from faultrank_extractor import (
     CodeEdit,
@@ -95,12 +96,6 @@ def same_function(project: Project, row: int, other: Project) -> int:
     return int(other.units.function_units.searchsorted(unit))
 
 
-def read_tests(revision: Revision, reader: Reader) -> list[SourceFile]:
-    paths = revision.omitted.get(Kind.TEST, {})
-    entries = [entry for entry in revision.snapshot.entries if row_path(entry.path) in paths]
-    return _sources(revision.snapshot, entries, revision, reader)
-
-
 def read_change(base: Revision, diff: Diff, reader: Reader) -> Change:
     before, rules = base.snapshot, base.settings.rules
     removed = set(diff.removed)
@@ -136,7 +131,9 @@ def read_change(base: Revision, diff: Diff, reader: Reader) -> Change:
         Project([file for file in read.project.files if file.path not in unread], root, after),
     )
     old_tests, new_tests = (
-        _sources(snapshot, [e for e in side if row_path(e.path) in tests], base, reader)
+        read_files(
+            snapshot, [e for e in side if row_path(e.path) in tests], rules.languages, reader
+        )
         for snapshot, side in ((before, diff.removed), (after, diff.added))
     )
     problems = list({problem.path: problem for problem in problems}.values())
@@ -149,15 +146,6 @@ def read_change(base: Revision, diff: Diff, reader: Reader) -> Change:
         _paired(old_tests, new_tests),
         problems,
     )
-
-
-def _sources(
-    snapshot: Snapshot, entries: list[Entry], revision: Revision, reader: Reader
-) -> list[SourceFile]:
-    wanted = revision.settings.language
-    languages = {e: its for e in entries if (its := language_of(e.path)) and its in wanted}
-    read = reader.read(snapshot, languages).items()
-    return [SourceFile(row_path(e.path), languages[e], facts) for e, facts in read if facts.counts]
 
 
 def _unless_moved(entries: list[Entry], others: list[Entry]) -> list[Entry]:

@@ -1,19 +1,21 @@
 """A project as it is in the working tree, or as it was at a commit."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import faultrank_extractor as extractor
 from faultrank.wording import counted, listed
 from faultrank.workspace.memo import Memo
-from faultrank.workspace.notices import Notice, describe_left_out, summary, unread
+from faultrank.workspace.notices import OBJECTS_MISSING, Notice, describe_left_out, summary, unread
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import (
     Extraction,
     Flags,
     InputError,
     Kind,
+    Reader,
     Snapshot,
     have_classes,
     languages_of,
@@ -47,20 +49,40 @@ class Revision(Extraction, Memo):
     def notices(self) -> list[Notice]:
         return [summary(self), *unread(self.problems), *self.remarks]
 
-    @property
-    def lacks_objects(self) -> bool:
-        return any(problem.lacks_object for problem in self.problems)
-
     def shown(self, level: str) -> Flags:
         """The rows under the paths that were asked for."""
         return self.project.rows_under(self.snapshot.location, level)
+
+    def made_exact(self, database: Path, reader: Reader) -> "Revision":
+        """The working tree, with its C++ as libclang reads it."""
+        project, problems = extractor.make_exact(self.project, database, self.snapshot, reader)
+        engines = [file.facts.engine for file in project.files if file.language == "cpp"]
+        read = f"{engines.count(extractor.ENGINE):,} of {counted(len(engines), 'C++ file')}"
+        remarks = [Notice(f"libclang read {read}."), *self.remarks]
+        return replace(self, project=project, problems=self.problems + problems, remarks=remarks)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Two revisions, and the delta from one to the other."""
+
+    old: Revision
+    new: Revision
+    delta: "extractor.Delta"
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Those that the newer revision does not have."""
+        only_old = [problem for problem in self.old.problems if problem not in self.new.problems]
+        lacks_objects = self.old.lacks_objects or self.new.lacks_objects
+        return unread(only_old, self.old.label) + [OBJECTS_MISSING] * lacks_objects
 
 
 class NothingRead(InputError):
     """No file under the paths that were asked for was read."""
 
     def __init__(self, snapshot: Snapshot, extraction: Extraction, settings: Settings) -> None:
-        self.lacks_objects = any(problem.lacks_object for problem in extraction.problems)
+        self.lacks_objects = extraction.lacks_objects
         super().__init__(_why_nothing_was_read(snapshot, extraction, settings))
 
 

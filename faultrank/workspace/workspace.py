@@ -1,8 +1,8 @@
 """The one place where a project is opened. Every feature starts from here."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,16 +10,13 @@ from typing import TYPE_CHECKING, Any, Self
 import faultrank_extractor as extractor
 from faultrank.output.files import will_read
 from faultrank.output.progress import progress_bar
-from faultrank.wording import counted
 from faultrank.workspace.notices import (
-    OBJECTS_MISSING,
     Notice,
     Outage,
     chosen_for_user,
     summary,
-    unread,
 )
-from faultrank.workspace.revision import NothingRead, Revision
+from faultrank.workspace.revision import NothingRead, Revision, Span
 from faultrank.workspace.settings import Settings, load_settings
 from faultrank_extractor import (
     REPAIR,
@@ -37,25 +34,9 @@ from faultrank_extractor import (
 
 if TYPE_CHECKING:  # the commit hook is spared these
     from faultrank.workspace.survey import Survey
-    from faultrank_extractor import Delta, Found, Journal, ReleaseChoice
+    from faultrank_extractor import Found, Journal, ReleaseChoice
 
 WORKING_TREE = "the working tree"
-
-
-@dataclass(frozen=True)
-class Span:
-    """Two revisions, and the delta from one to the other."""
-
-    old: Revision
-    new: Revision
-    delta: "Delta"
-
-    @property
-    def notices(self) -> list[Notice]:
-        """Those that the newer revision does not have."""
-        only_old = [problem for problem in self.old.problems if problem not in self.new.problems]
-        lacks_objects = self.old.lacks_objects or self.new.lacks_objects
-        return unread(only_old, self.old.label) + [OBJECTS_MISSING] * lacks_objects
 
 
 class Workspace:
@@ -153,37 +134,31 @@ class Workspace:
         remarks = [] if is_exact else self.without_database()
         revision = self.read(snapshot, self._label(self.revision), self.settings, history, copies)
         revision.remarks.extend([*chosen_for_user(self._usual_languages), *remarks])
-        return self._made_exact(revision, Path(database)) if is_exact and database else revision
+        return (
+            revision.made_exact(Path(database), self.reader) if is_exact and database else revision
+        )
 
     def account(self) -> tuple[Extraction, list[Notice]]:
         """What is read of the present and what is not, even if nothing is."""
         read = extractor.extract(self.snapshot(self.revision), self.settings.rules, self.reader)
         return read, [summary(read, hint=False), *chosen_for_user(self._usual_languages)]
 
-    def at(
-        self, revision: str | None, label: str = "", settings: Settings | None = None
-    ) -> Revision:
-        """A revision to compare with, for which a clone that lacks most of it is refused."""
+    def at(self, revision: str | None, label: str = "", *, is_base: bool = False) -> Revision:
+        """A revision to compare with, for which a clone that lacks most of it is refused.
+
+        The base of a change may have no source at all, and is read ready to find copies in.
+        """
         label = label or self._label(revision)
         with extractor.explaining_missing_trees(self.repository, label):
             snapshot = self.snapshot(revision)
         try:
-            found = self.read(snapshot, label, settings or self.settings)
+            found = self.read(snapshot, label, self.settings, copies=is_base, may_be_empty=is_base)
         except NothingRead as error:
             if error.lacks_objects:
                 extractor.refuse_partial_clone(self.repository, label)
             raise InputError(
                 f"at {label}: {error}" + f"; {REPAIR}" * error.lacks_objects
             ) from error
-        if found.lacks_objects:
-            extractor.refuse_partial_clone(self.repository, label)
-        return found
-
-    def base(self, commit: str, label: str) -> Revision:
-        """What a change starts from, which may have no source at all."""
-        with extractor.explaining_missing_trees(self.repository, label):
-            snapshot = self.snapshot(commit)
-        found = self.read(snapshot, label, self.settings, copies=True, may_be_empty=True)
         if found.lacks_objects:
             extractor.refuse_partial_clone(self.repository, label)
         return found
@@ -241,14 +216,6 @@ class Workspace:
             remarks=remarks,
         )
 
-    def read_aside(self, revision: Revision, paths: Container[str]) -> Project:
-        """Some of the files that a revision leaves out, as a project of their own."""
-        entries = [e for e in revision.snapshot.entries if extractor.row_path(e.path) in paths]
-        rules = Rules(revision.settings.language, default_excludes=False)
-        return extractor.extract(
-            replace(revision.snapshot, entries=entries), rules, self.reader
-        ).project
-
     def journal(self, project: Project | None, settings: Settings) -> "Journal":
         """It follows the project's files, and source that is gone: code may have come from it."""
         known: dict[str, str | None] = {}
@@ -262,16 +229,6 @@ class Workspace:
 
         pool = Pool(1) if settings.scheduler else self.reader.pool  # a cluster lacks the repository
         return extractor.Journal(self.repository, self.reader.cache, pool, language_of)
-
-    def _made_exact(self, revision: Revision, database: Path) -> Revision:
-        snapshot = revision.snapshot
-        project, problems = extractor.make_exact(revision.project, database, snapshot, self.reader)
-        engines = [file.facts.engine for file in project.files if file.language == "cpp"]
-        read = f"{engines.count(extractor.ENGINE):,} of {counted(len(engines), 'C++ file')}"
-        remarks = [Notice(f"libclang read {read}."), *revision.remarks]
-        return replace(
-            revision, project=project, problems=revision.problems + problems, remarks=remarks
-        )
 
     def _cluster_pool(self) -> Pool:
         settings = self.settings

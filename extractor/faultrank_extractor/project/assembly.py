@@ -43,6 +43,10 @@ class Extraction:
     def left_out(self) -> Counter[Kind]:
         return Counter({kind: len(paths) for kind, paths in self.omitted.items()})
 
+    @property
+    def lacks_objects(self) -> bool:
+        return any(problem.lacks_object for problem in self.problems)
+
     def doubtful(self, level: str) -> Flags:
         """The rows that lie in a file which was only partly read."""
         paths = {problem.path for problem in self.problems if problem.is_partly_read}

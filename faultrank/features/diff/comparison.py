@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from faultrank.features.rank.ranking import Ranking, rank_however_few
 from faultrank.signals.difficulty import judge
-from faultrank.workspace.workspace import Span, Workspace
+from faultrank.workspace.left_out import read_aside
+from faultrank.workspace.revision import Span
+from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import LAST_COLUMNS, REASON_COLUMNS, complete, difficulties_of
 
 
@@ -111,7 +113,7 @@ def _left_out(workspace: Workspace, span: Span, old: Ranking, gone: list[int]) -
     kinds = {p: kind for kind, paths in span.new.omitted.items() for p in paths if p not in before}
     if not (gone and kinds):
         return {}
-    there = workspace.read_aside(span.new, kinds).table(old.level)
+    there = read_aside(span.new, kinds, workspace.reader).table(old.level)
     rows = zip(map(basename, there["name"]), there["path"], there["sloc"].tolist(), strict=True)
     found = {name: (path, sloc) for name, path, sloc in rows}
     went = {}

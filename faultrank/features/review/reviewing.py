@@ -39,7 +39,7 @@ def review(workspace: Workspace, from_ref: str | None = None, to_ref: str | None
     if not result.changed_files:
         return result
 
-    base = workspace.base(extent.base, extent.against)
+    base = workspace.at(extent.base, extent.against, is_base=True)
     change = read_change(base, diff, workspace.reader)
     problems = [problem for problem in change.problems if shows(problem.path)]
     result.unread = [problem.path for problem in problems]

@@ -11,7 +11,8 @@ from faultrank.signals.companions.members import Members
 from faultrank.signals.companions.mentions import Mentions
 from faultrank.signals.companions.paths import Paths
 from faultrank.signals.companions.together import MOST_FILES, Together
-from faultrank.workspace.change import Change, Versions, read_tests
+from faultrank.workspace.change import Change, Versions
+from faultrank.workspace.left_out import read_tests
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor import YEAR_SECONDS, YEARS_READ, CommitRecord, ancestry, row_path
@@ -37,7 +38,8 @@ class Companions:
     """Of a revision. Keep it to ask about many files."""
 
     def __init__(self, workspace: Workspace, revision: Revision) -> None:
-        project, tests = revision.project, read_tests(revision, workspace.reader)
+        project = revision.project
+        tests = read_tests(revision, revision.settings.language, workspace.reader)
         self._shows, self._product = workspace.location.shows, project.file_numbers
         self._tests = {file.path for file in tests}
         self._sources = {file.path: file for file in (*project.files, *tests)}
