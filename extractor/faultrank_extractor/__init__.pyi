@@ -3,7 +3,6 @@ from .code_edits import Code as Code
 from .code_edits import CodeEdit as CodeEdit
 from .code_edits import CodeLine as CodeLine
 from .code_edits import changed_code as changed_code
-from .code_edits import run_together as run_together
 from .copies.likeness import Twin as Twin
 from .copies.reading import PrintingReader as PrintingReader
 from .copies.search import find_groups as find_groups
@@ -48,6 +47,7 @@ from .git.trees import files_at as files_at
 from .git.trees import working_files as working_files
 from .git.versions import parse_tag as parse_tag
 from .history.attribution import Changes as Changes
+from .history.fragments import run_together as run_together
 from .history.future import trace_back as trace_back
 from .history.journal import Journal as Journal
 from .history.journal import oldest_first as oldest_first

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faultrank_extractor.delta import Delta
-from faultrank_extractor.history.fragments import without_comments
+from faultrank_extractor.history.fragments import run_together, without_comments
 from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.model.facts import Line
 from faultrank_extractor.project.rows import Project
@@ -21,7 +21,6 @@ from faultrank_extractor.tokens.batch import Batch
 
 OUTSIDE = -1  # in place of a function's row
 _LAYOUT = re.compile(rb'("(?:\\.|[^"\\])*")|[\s\0]+|\\$')
-_TRAILING_COMMA = re.compile(rb",(?=[)\]}])")
 
 
 class CodeLine(NamedTuple):
@@ -82,10 +81,6 @@ class Code:
                 goes_on = line.endswith(b"\\")
         indents = sorted({indent for indent, _ in statements})
         return [(indents.index(indent), run_together(parts)) for indent, parts in statements]
-
-
-def run_together(codes: Iterable[bytes]) -> bytes:
-    return _TRAILING_COMMA.sub(b"", b"".join(codes))
 
 
 def changed_code(delta: Delta) -> list[CodeEdit]:

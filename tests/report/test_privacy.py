@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from faultrank.features.report.privacy import public_note, public_subject
-from faultrank.features.report.remote import parse_remote
+from faultrank.signals.remote import parse_remote
 from support import python_class
 from support.report import write_all
 

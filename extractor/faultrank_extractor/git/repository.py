@@ -145,10 +145,13 @@ class Repository(Git):
         parts = (line.rpartition("<") for line in lines)
         return [(name.strip(), email.removesuffix(">")) for name, _, email in parts]
 
+    def setting(self, key: str) -> str:
+        """Of git's configuration; empty if it is not set."""
+        return self.answer("config", "--get", key) or ""
+
     def user(self) -> tuple[str, str]:
         """The name and address under which commits are made here; empty if they are not set."""
-        name, email = (self.answer("config", "--get", f"user.{key}") for key in ("name", "email"))
-        return name or "", email or ""
+        return self.setting("user.name"), self.setting("user.email")
 
     def remote_urls(self) -> Iterator[str]:
         """`origin` first; each as written, and then as `insteadOf` rewrites it."""

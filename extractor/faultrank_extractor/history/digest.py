@@ -1,6 +1,5 @@
 """From a commit's changed files to its `Step`."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import msgspec
@@ -8,7 +7,7 @@ import numpy as np
 
 from faultrank_extractor.git.log import FileChange
 from faultrank_extractor.git.repository import Repository
-from faultrank_extractor.history.fragments import FileDiff, Hunk, fill_hunks
+from faultrank_extractor.history.fragments import FileDiff, Hunk, fill_hunks, run_together
 from faultrank_extractor.history.marks import (
     ADDED,
     LINE_SHIFT,
@@ -18,9 +17,6 @@ from faultrank_extractor.history.marks import (
 )
 from faultrank_extractor.history.moves import Block, join_renames, join_same_blobs, moved_blocks
 from faultrank_extractor.history.step import Edit, Move, Step
-
-# What formatters add and take away, besides white space.
-_TRAILING_COMMA = re.compile(rb",(?=[)\]}])")
 
 
 def encoded_steps(
@@ -74,7 +70,7 @@ def _changes_code(hunk: Hunk) -> bool:
     if old == new:
         return hunk.changes_blocks and bool(new)
     is_close = abs(len(old) - len(new)) <= len(hunk.old) + len(hunk.new)
-    return not is_close or _TRAILING_COMMA.sub(b"", old) != _TRAILING_COMMA.sub(b"", new)
+    return not is_close or run_together([old]) != run_together([new])
 
 
 def _row(hunk: Hunk) -> tuple[int, ...]:

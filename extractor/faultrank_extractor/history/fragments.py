@@ -1,7 +1,7 @@
 """The hunks of changed files, with their lines reduced to code: no comments and no layout."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -24,6 +24,7 @@ _NOT_TEXT = b"\0\xfe\xff"
 _LAYOUT = b" \t\r\f\v\\\0"
 _HIDDEN = bytes.maketrans(b" \\", b"\1\2")
 _SAME_QUOTES = bytes.maketrans(b"'", b'"')
+_TRAILING_COMMA = re.compile(rb",(?=[)\]}])")
 # Past any comments, an indented line that opens no definition.
 _STATEMENT = re.compile(rb"(?:\s*+#.*+)*+\s*\n[ \t]++(?!@|(?:async |c|cp)?(?:def|class|func)\b)\S")
 _MOST_HUNKS_THAT_REINDENT_A_STATEMENT = 2
@@ -151,6 +152,11 @@ def _code_lines(language: Language, fragments: list[bytes]) -> list[list[bytes]]
     lines = without_comments(language, batch).translate(_SAME_QUOTES, _LAYOUT).split(b"\n")
     firsts, stops = (batch.line_of(offsets).tolist() for offsets in (batch.starts, batch.stops))
     return [lines[first + 2 : stop + 1] for first, stop in zip(firsts, stops, strict=True)]
+
+
+def run_together(codes: Iterable[bytes]) -> bytes:
+    """Lines of code as one, without the commas that formatters add and take away."""
+    return _TRAILING_COMMA.sub(b"", b"".join(codes))
 
 
 def without_comments(language: Language, batch: Batch) -> bytes:

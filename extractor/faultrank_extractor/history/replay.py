@@ -66,7 +66,7 @@ class Replay:
         return outcome
 
     def _cached(self, commit: str) -> Outcome | None:
-        if packed := self._journal.cache.get(self._kind, [commit]).get(commit):
+        if packed := self._journal.cache.find(self._kind, commit):
             found, language_of = (
                 msgspec.msgpack.decode(packed, type=Outcome),
                 self._journal.language_of,

@@ -50,8 +50,8 @@ class Series:
 
     def _start(self, release: Release, is_last: bool) -> Callable[[], Measurement]:
         key = f"{release.commit} {self._variant}"
-        if cached := self._reader.cache.get(self._kind, [key]):
-            return partial(unpack, cached[key], Measurement)
+        if cached := self._reader.cache.find(self._kind, key):
+            return partial(unpack, cached, Measurement)
         with explaining_missing_trees(self._repository, release.tag):
             snapshot = take_snapshot(self._location, release.commit)
         selection = select(snapshot, self._rules)

@@ -116,6 +116,9 @@ class Cache:
                             self._used.append((self._today, row_id))
         return found
 
+    def find(self, kind: str, key: str) -> bytes | None:
+        return self.get(kind, [key]).get(key)
+
     def put(self, kind: str, key: str, value: bytes) -> None:
         kind = f"{kind} {code_digest()}"
         self._new.append((kind, key, self._today, _checksum(kind, key, value), value))

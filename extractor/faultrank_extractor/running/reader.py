@@ -73,7 +73,7 @@ class Reader:
     def pieces(self, language: Language, path: str, source: bytes, line: int) -> list[Piece]:
         """As `Language.pieces`, from the cache if it has them."""
         key = f"{blob_id(source)} {language.name} {language.dialect(path)} {line}"
-        if packed := self.cache.get("pieces", [key]).get(key):
+        if packed := self.cache.find("pieces", key):
             return msgspec.msgpack.decode(packed, type=list[Piece])
         pieces = language.pieces(path, source, line)
         self.cache.put("pieces", key, encode(pieces))

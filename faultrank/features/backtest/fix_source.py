@@ -5,15 +5,14 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
-import faultrank_predictor as predictor
 from faultrank.features.backtest.windows import Window, is_feature_release, window_of_days
+from faultrank.features.rank.ranking import ranking_code
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.settings import Settings
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import Release, Repository, code_digest, library_stamp
+from faultrank_extractor import Release, Repository, library_stamp
 
 
 @dataclass
@@ -64,11 +63,10 @@ class FixSource(ABC):
     @cached_property
     def _circumstances(self) -> object:
         workspace, mailmap = self.workspace, self.repository.root / ".mailmap"
-        code = code_digest(Path(__file__).parents[2]), code_digest(Path(predictor.__file__).parent)
         history = self.tips, self.releases, self.repository.rewrites()
         names = mailmap.read_bytes() if mailmap.is_file() else None
         choices = workspace.location, workspace.options, self.settings
-        return code, library_stamp(*self.settings.language), history, names, choices
+        return ranking_code(), library_stamp(*self.settings.language), history, names, choices
 
     @cached_property
     def _newest_time(self) -> int:

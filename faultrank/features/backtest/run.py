@@ -94,7 +94,7 @@ def _test_releases(source: FixSource, windows: list[Window]) -> list[ReleaseTest
 def _recall_or_test(source: FixSource, window: Window, level: str | None) -> ReleaseTest | str:
     """A test is kept, since the same one is asked for again to export it, or for a report."""
     cache, key = source.workspace.reader.cache, source.fingerprint(window, level)
-    if key and (packed := cache.get(_CACHE_KIND, [key]).get(key)):
+    if key and (packed := cache.find(_CACHE_KIND, key)):
         test, notes = unpack(packed, tuple[ReleaseTest, list[str]])
         source.notices += map(Notice, notes)
         return test

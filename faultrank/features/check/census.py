@@ -55,7 +55,7 @@ class Census:
         key, cache = f"{language}{library_stamp(language)} {snapshot.location}", self.reader.cache
         key = row_path(key)
         if key not in self._known:
-            saved = cache.get(_KIND, [key]).get(key)
+            saved = cache.find(_KIND, key)
             self._known[key] = _decode_census(saved) if saved else {}
         known = self._known[key]
         tallies = {entry: known.get(entry.blob_id) for entry in entries}

@@ -87,7 +87,7 @@ def _runs_check(script: str) -> bool:
 def _how_to_switch_on(repository: Repository, config: Path, hook: Path) -> str:
     is_prek = config.suffix == ".toml" or (shutil.which("prek") and not shutil.which("pre-commit"))
     manager = "prek" if is_prek else "pre-commit"
-    if repository.answer("config", "core.hooksPath"):
+    if repository.setting("core.hooksPath"):
         return (
             f"core.hooksPath is set: unset it and run `{manager} install`, "
             f"or {_how_to_call(hook, f'{manager} run')}."

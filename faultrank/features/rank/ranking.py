@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+import faultrank_predictor
 from faultrank.features.rank.reasons import Reasons
 from faultrank.signals.activity import Activity, measure_activity
 from faultrank.signals.chance import Outlook, outlook_of
@@ -25,6 +27,7 @@ from faultrank_extractor import (
     InputError,
     Project,
     Table,
+    code_digest,
     complete,
     extended,
     have_classes,
@@ -158,6 +161,12 @@ def rank_however_few(revision: Revision, level: str) -> Ranking:
     verdict = (Prediction(risk, flagged), risk, flagged, np.arange(count))
     predictor = revision.settings.predictor
     return Ranking(revision.project, level, predictor, *verdict, revision.shown(level), [])
+
+
+def ranking_code() -> tuple[str, str]:
+    """For the key of a ranking that is cached: the cache knows only the extractor's code."""
+    predictor = Path(faultrank_predictor.__file__).parent
+    return code_digest(Path(__file__).parents[2]), code_digest(predictor)
 
 
 def predictor_input(table: Table, level: str) -> NDArray[Any]:

@@ -10,10 +10,10 @@ from faultrank.features.report.levels import Tables
 from faultrank.features.report.model import Definition, Report, Subject, Unread
 from faultrank.features.report.past import Request, look_back
 from faultrank.features.report.privacy import public_note
-from faultrank.features.report.remote import find_remote
 from faultrank.features.report.steps import first_steps
 from faultrank.features.report.summary import entries
 from faultrank.signals.owners import owners_of
+from faultrank.signals.remote import find_remote
 from faultrank.wording import day
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision

@@ -15,8 +15,8 @@ from faultrank.features.report.model import (
     Table,
     Trends,
 )
-from faultrank.features.report.remote import link
 from faultrank.features.trend import direction_of
+from faultrank.signals.remote import link
 from faultrank.wording import counted, listed
 from faultrank_extractor import COMPLEX_ABOVE, METRICS, YEARS_READ
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from faultrank.features.check.breaches import Breach
-from faultrank.features.report.remote import Remote
 from faultrank.signals.companions import Companion
+from faultrank.signals.remote import Remote
 from faultrank.workspace.notices import Notice
 
 

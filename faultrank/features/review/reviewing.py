@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from faultrank.features.check.checking import Gate
-from faultrank.features.report.remote import find_remote
 from faultrank.features.review import definitions as functions
 from faultrank.features.review.extent import Extent, find_extent
 from faultrank.features.review.model import Review, Size
@@ -13,6 +12,7 @@ from faultrank.features.review.standing import standing_of
 from faultrank.features.review.twins import copies
 from faultrank.signals.companions import Companions
 from faultrank.signals.coverage import Coverage, load_coverage
+from faultrank.signals.remote import find_remote
 from faultrank.wording import listed
 from faultrank.workspace.change import Change, read_change
 from faultrank.workspace.notices import Notice, unread

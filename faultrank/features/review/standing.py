@@ -1,15 +1,13 @@
 """How a commit's functions and classes rank. A branch keeps its base for days, so it is cached."""
 
 import hashlib
-from pathlib import Path
 
 import msgspec
 
-import faultrank_predictor
-from faultrank.features.rank.ranking import rank_however_few
+from faultrank.features.rank.ranking import rank_however_few, ranking_code
 from faultrank.workspace.revision import Revision
 from faultrank.workspace.workspace import Workspace
-from faultrank_extractor import Record, code_digest
+from faultrank_extractor import Record
 
 _KIND = "standing"
 
@@ -25,7 +23,7 @@ class Standing(Record):
 
 def standing_of(workspace: Workspace, revision: Revision) -> Standing:
     cache, key = workspace.reader.cache, _key(revision)
-    if packed := cache.get(_KIND, [key]).get(key):
+    if packed := cache.find(_KIND, key):
         return msgspec.msgpack.decode(packed, type=Standing)
     functions, classes = (rank_however_few(revision, level) for level in ("function", "class"))
     fixes = functions.own.fixes.tolist() if functions.own else None
@@ -39,13 +37,12 @@ def standing_of(workspace: Workspace, revision: Revision) -> Standing:
 
 
 def _key(revision: Revision) -> str:
-    packages = Path(__file__).parents[2], Path(faultrank_predictor.__file__).parent
     parts = (
         revision.snapshot.commit,
         revision.snapshot.location.scopes,
         revision.journal and revision.journal.stamp,
         revision.settings,
         revision.problems,
-        *map(code_digest, packages),
+        ranking_code(),
     )
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from faultrank.features.report.remote import link
 from faultrank.features.review.model import Review
 from faultrank.output.terminal import clip
 from faultrank.render.check import sentences
 from faultrank.render.markdown import code, linked, prose, table
 from faultrank.render.review import words
+from faultrank.signals.remote import link
 
 _LONGEST_SUBJECT = 100
 

@@ -53,11 +53,11 @@ def fix_reasons(
 
 def _cached(repository: Repository, tips: Sequence[str], kind: str, cache: Cache) -> _Known:
     """What was found at `tips`, or else earlier on a lone tip's own line, which still holds."""
-    found = cache.get(kind, [" ".join(tips)])
+    found = cache.find(kind, " ".join(tips))
     if not found and len(tips) == 1:
         line = repository.timed_commits(tips, "--first-parent", f"-{_MOST_COMMITS_SINCE_CACHED}")
-        found = next(filter(None, (cache.get(kind, [commit]) for _, commit in line)), {})
-    return msgspec.msgpack.decode(found.popitem()[1], type=_Known) if found else _Known()
+        found = next(filter(None, (cache.find(kind, commit) for _, commit in line)), None)
+    return msgspec.msgpack.decode(found, type=_Known) if found else _Known()
 
 
 def _learn(
