@@ -1,5 +1,6 @@
 """Small pieces of English that messages and reports share."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 
@@ -28,6 +29,11 @@ def day(time: int) -> str:
     return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}"
 
 
-def joined(items: list[str]) -> str:
+def joined(items: Sequence[str], word: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def line_range(first: int, last: int) -> str:
+    """`7`, `7-12`."""
+    return f"{first}-{last}" if last > first else str(first)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.copies import copies
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
@@ -20,12 +20,7 @@ _ON_SCREEN = 10
 @click.command("copies")
 @shared.paths_argument
 @shared.rev_option
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Groups to list; 0 for all.  [default: {_ON_SCREEN} in a table, all in csv and json]",
-)
+@top_option(f"Groups to list; 0 for all.  [default: {_ON_SCREEN} in a table, all in csv and json]")
 @output_options()
 @shared.reading_options
 def command(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.diff.difference import diff
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
@@ -22,20 +22,14 @@ _ROWS_ON_SCREEN = 10
 @click.argument("old")
 @click.argument("paths", nargs=-1, metavar="[NEW] [PATH]...")
 @shared.level_option
-@click.option(
-    "--top",
-    "most",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Rows of each kind; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, else all]",
-)
+@top_option(f"Rows of each kind; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, else all]")
 @shared.ranking_options
 @output_options()
 @shared.reading_options
 def command(
     old: str,
     paths: tuple[str, ...],
-    most: int | None,
+    top: int | None,
     output_format: str,
     output: Path | None,
     **options: Any,
@@ -52,9 +46,9 @@ def command(
         difference = diff(workspace, old, new)
     note(*difference.notices, *workspace.outages)
     if output_format == "table":
-        write_lines(difference_lines(difference, _ROWS_ON_SCREEN if most is None else most), output)
+        write_lines(difference_lines(difference, _ROWS_ON_SCREEN if top is None else top), output)
     else:
-        write_table(difference.comparison.limited(most).columns(), output_format, output)
+        write_table(difference.comparison.limited(top).columns(), output_format, output)
 
 
 def _is_path(argument: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.log import log
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
@@ -32,13 +32,7 @@ _COMMITS_ON_SCREEN = 20
     help="A revision, a day, or a time such as '2 weeks'.  [default: 3 years]",
 )
 @click.option("--fixes", "only_fixes", is_flag=True, help="List only the bug fixes.")
-@click.option(
-    "--top",
-    "most",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Commits to list; 0 for all.  [default: {_COMMITS_ON_SCREEN} in a table, else all]",
-)
+@top_option(f"Commits to list; 0 for all.  [default: {_COMMITS_ON_SCREEN} in a table, else all]")
 @shared.rev_option
 @shared.level_option
 @shared.fix_rule_options
@@ -49,7 +43,7 @@ def command(
     paths: tuple[str, ...],
     since: str | None,
     only_fixes: bool,
-    most: int | None,
+    top: int | None,
     rev: str | None,
     output_format: str,
     output: Path | None,
@@ -65,6 +59,6 @@ def command(
         result = log(workspace, name, since, only_fixes)
     note(*result.notices, *workspace.outages)
     if output_format == "table":
-        write_lines(log_lines(result, _COMMITS_ON_SCREEN if most is None else most), output)
+        write_lines(log_lines(result, _COMMITS_ON_SCREEN if top is None else top), output)
     else:
-        write_table(result.columns(most), output_format, output)
+        write_table(result.columns(top), output_format, output)

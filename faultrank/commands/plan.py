@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.plan.planning import TOP, plan
 from faultrank.output.files import write_lines, write_record
 from faultrank.output.terminal import note
@@ -16,14 +16,7 @@ from faultrank.workspace.workspace import Workspace
 
 @click.command("plan")
 @shared.paths_argument
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    default=TOP,
-    show_default=True,
-    metavar="N",
-    help="Actions to list; 0 for all.",
-)
+@top_option("Actions to list; 0 for all.", default=TOP, show_default=True)
 @click.option(
     "--since",
     metavar="REV|DATE",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.commands.options.study import table_options
 from faultrank.output.files import will_read
 from faultrank.output.formats import DATA_FORMATS
@@ -45,11 +45,8 @@ _CLASSIFIER_LIST = "\n".join(f"  {name:<14} {about}" for name, about in CLASSIFI
     help="What CLAMI and CLAMI+ train. [default: logistic]",
 )
 @click.option("--train", metavar="TABLE", help="A labelled table to learn from.")
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Only the N riskiest rows (0: all), riskiest first. [default: all, in the table's order]",
+@top_option(
+    "Only the N riskiest rows (0: all), riskiest first. [default: all, in the table's order]"
 )
 @click.option(
     "--plot",

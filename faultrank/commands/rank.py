@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import output_options
+from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.rank.groups import GROUPINGS, Grouping, rank_by
 from faultrank.features.rank.listing import rank
 from faultrank.output.files import write_lines
@@ -22,11 +22,8 @@ _ROWS_ON_SCREEN = 20
 @shared.paths_argument
 @shared.rev_option
 @shared.level_option
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Rows to list; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, all in csv and json]",
+@top_option(
+    f"Rows to list; 0 for all.  [default: {_ROWS_ON_SCREEN} in a table, all in csv and json]"
 )
 @click.option(
     "--budget",

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
-from faultrank.commands.options.output import check_output
+from faultrank.commands.options.output import check_output, top_option
 from faultrank.commands.options.releases import release_options
 from faultrank.features.report.build import ROWS_SHOWN, report
 from faultrank.features.report.past import Request
@@ -42,12 +42,7 @@ from faultrank_extractor import ReleaseChoice
 @release_options
 @click.option("--backtest", is_flag=True, help="Add how well the ranking foretold past fixes.")
 @click.option("--names", is_flag=True, help="Name authors, and the owners in CODEOWNERS.")
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help=f"Rows in the list of the riskiest; 0 for all.  [default: {ROWS_SHOWN}]",
-)
+@top_option(f"Rows in the list of the riskiest; 0 for all.  [default: {ROWS_SHOWN}]")
 @shared.rev_option
 @shared.level_option
 @shared.coverage_option

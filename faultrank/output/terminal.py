@@ -29,10 +29,20 @@ def fit(text: str, stream: TextIO) -> str:
     text = safe(text)
     if len(text) <= LINE_WIDTH or not stream.isatty():
         return text
-    from textwrap import fill
+    return "\n".join(wrap(text, "", "  "))
 
-    return fill(
-        text, LINE_WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+
+def wrap(text: str, first: str, further: str) -> list[str]:
+    """Safe lines, broken only between words, with an indent for the first and for the others."""
+    import textwrap
+
+    return textwrap.wrap(
+        safe(text),
+        LINE_WIDTH,
+        initial_indent=first,
+        subsequent_indent=further,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
 
 

@@ -7,7 +7,7 @@ from faultrank.features.explain import Explanation, Neighbour
 from faultrank.features.rank.reasons import describe_coverage
 from faultrank.output.terminal import LINE_WIDTH, align, clip, dim, heading, number, safe, shorten
 from faultrank.render.log import event_line
-from faultrank.wording import counted, day, listed, percent
+from faultrank.wording import counted, day, line_range, listed, percent
 from faultrank_extractor import YEARS_READ
 
 _MOST_LINES = 8
@@ -94,7 +94,7 @@ def _gaps(explanation: Explanation) -> list[str]:
         extent = f"{gap.missed:,} of {counted(gap.lines, 'line')}"
         if gap.missed == gap.lines:
             extent = "never run, " * bool(gap.name) + counted(gap.missed, "line")
-        ranges = [str(first) + f"-{last}" * (last > first) for first, last in gap.ranges]
+        ranges = [line_range(first, last) for first, last in gap.ranges]
         lines.append(shorten(f"{name}  {extent}", _CELLS))
         lines.append(_INDENT + shorten(f"{gap.path}:{listed(ranges, _MOST_RANGES)}", _CELLS - 2))
     if rest := gaps[_MOST_LINES:]:

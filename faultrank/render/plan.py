@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from textwrap import wrap
 
 from faultrank.features.plan.model import Action, Outcome, Place, Plan, Since
-from faultrank.output.terminal import LINE_WIDTH, dim, heading, safe
-from faultrank.wording import counted
+from faultrank.output.terminal import dim, heading, safe, wrap
+from faultrank.wording import counted, line_range
 from faultrank_extractor import name_parts
 
 _ROLES = {"author": "its author was {}", "successor": "{} is the most active in its folder"}
@@ -23,14 +22,14 @@ def plan_lines(plan: Plan) -> Iterator[str]:
     margin = " " * (digits + 2)
     for number, action in enumerate(actions, start=1):
         yield ""
-        yield from map(heading, _wrapped(action.advice, f"{number:>{digits}}  ", margin))
+        yield from map(heading, wrap(action.advice, f"{number:>{digits}}  ", margin))
         for line in place_lines(action):
-            yield from _wrapped(line, margin, margin + "  ")
+            yield from wrap(line, margin, margin + "  ")
         for fact in [] if since else facts_of(action):
-            yield from _wrapped(fact, margin + "- ", margin + "  ")
-        yield from map(dim, _wrapped(f"Done when {action.done_when}.", margin, margin))
+            yield from wrap(fact, margin + "- ", margin + "  ")
+        yield from map(dim, wrap(f"Done when {action.done_when}.", margin, margin))
         if since and action.outcome:
-            yield from _wrapped(_outcome(action.outcome, since), margin, margin)
+            yield from wrap(_outcome(action.outcome, since), margin, margin)
     yield ""
     if since:
         yield dim("Lines are numbered as they were then. A few fixes more or less prove nothing.")
@@ -51,17 +50,6 @@ def _title(actions: list[Action], since: Since | None) -> str:
     return f"The plan as it was at {when}: " + ", ".join(f"{n} {s}" for s, n in states.items())
 
 
-def _wrapped(text: str, first: str, further: str) -> list[str]:
-    return wrap(
-        safe(text),
-        LINE_WIDTH,
-        initial_indent=first,
-        subsequent_indent=further,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
 def place_lines(action: Action) -> Iterator[str]:
     places = action.places or [Place(action.name, action.path, action.line, action.end_line)]
     if action.kind == "merge":
@@ -69,7 +57,7 @@ def place_lines(action: Action) -> Iterator[str]:
         return
     for path in dict.fromkeys(place.path for place in places):
         here = [place for place in places if place.path == path]
-        lines = [f"{one.line}" + f"-{one.end_line}" * (one.end_line > one.line) for one in here]
+        lines = [line_range(one.line, one.end_line) for one in here]
         if action.kind == "split":
             lines = [f"{a} {name_parts(b.name)[-1]}" for a, b in zip(lines, here, strict=True)]
         yield f"{path}:{', '.join(lines)}"

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from faultrank.wording import listed
+from faultrank.wording import joined, listed
 from faultrank.workspace.revision import Revision
 from faultrank_extractor import LEVELS, InputError, Project, Table, name_parts
 
@@ -62,7 +62,7 @@ def find_row(tables: Tables, query: str, levels: Sequence[str]) -> tuple[str, in
     hint = f"; did you mean {listed(close, _MOST_CANDIDATES)}?" if close else ""
     if not close and len(levels) == 1:
         hint = ": see --level"
-    kinds = " or ".join(filter(None, [", ".join(levels[:-1]), levels[-1]]))
+    kinds = joined(levels, "or")
     raise NoSuchRowError(f"no {kinds} is named {query!r} in the files read{hint}")
 
 

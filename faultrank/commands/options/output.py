@@ -22,6 +22,10 @@ def check_output(ctx: click.Context, option: click.Parameter, output: Path | Non
     return output
 
 
+def top_option(help_text: str, **more: Any) -> Decorator:
+    return click.option("--top", type=click.IntRange(min=0), metavar="N", help=help_text, **more)
+
+
 def output_options(formats: tuple[str, ...] = TABLE_FORMATS, on_terminal: str = "") -> Decorator:
     """`--format` and `-o`, passed on as `output_format` and `output` (None: standard output).
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 
+from faultrank.wording import day
 from faultrank_extractor import DAY_SECONDS, YEAR_SECONDS, Release
 
 
@@ -31,8 +31,7 @@ def is_feature_release(release: Release) -> bool:
 
 def window_of_days(release: Release, days: int, now: int) -> Window:
     end = release.time + days * DAY_SECONDS
-    until = date(1970, 1, 1) + timedelta(seconds=min(end, now))
-    return Window(release, until.isoformat(), end <= now, end_time=end)
+    return Window(release, day(min(end, now)), end <= now, end_time=end)
 
 
 def window_of_versions(release: Release, releases: Sequence[Release]) -> Window:

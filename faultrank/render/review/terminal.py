@@ -1,10 +1,19 @@
 """A review on one screen."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from faultrank.features.review.model import Definition, Review
-from faultrank.output.terminal import LINE_WIDTH, align, clip, dim, heading, safe, shorten, width
+from faultrank.output.terminal import (
+    LINE_WIDTH,
+    align,
+    clip,
+    dim,
+    heading,
+    safe,
+    shorten,
+    width,
+    wrap,
+)
 from faultrank.render.check import sentences
 from faultrank.render.review import words
 from faultrank_extractor import name_parts
@@ -85,11 +94,4 @@ def _more(count: int) -> list[str]:
 
 
 def _wrapped(text: str, indent: int = 2) -> list[str]:
-    return textwrap.wrap(
-        safe(text),
-        LINE_WIDTH,
-        initial_indent=" " * indent,
-        subsequent_indent=" " * 2 * indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return wrap(text, " " * indent, " " * 2 * indent)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from faultrank.features.review.model import Copy, Definition, NotRun, Review, Reviewer, UndoneFix
 from faultrank.signals.companions import Companion
-from faultrank.wording import counted, listed
+from faultrank.wording import counted, line_range, listed
 
 MOST_FUNCTIONS = 8
 MOST_OF_A_KIND = 3
@@ -112,7 +112,7 @@ def lines_lost(fix: UndoneFix) -> str:
 
 def not_run(one: NotRun) -> str:
     where = f" in {short_name(one.name)}" * bool(one.name)
-    stretches = [f"{first}-{last}" if last > first else str(first) for first, last in one.stretches]
+    stretches = [line_range(first, last) for first, last in one.stretches]
     return f"{counted(one.lines, 'line')}{where}" + f": {listed(stretches, 6)}" * (one.lines > 1)
 
 
