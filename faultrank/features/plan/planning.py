@@ -48,7 +48,7 @@ def plan(
     if coverage_then and since is None:
         raise InputError("--coverage-then is of the revision that --since names: add --since")
     will_read(*coverage_then)
-    now = workspace.now()
+    now = workspace.now(copies=True)
     coverage = load_coverage(workspace.settings.coverage, now)
     if since is None:
         planned = plan_of(workspace, now, coverage, top)
