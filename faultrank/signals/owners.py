@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from faultrank.output.files import will_read
 from faultrank.wording import listed, plural
 from faultrank.workspace.notices import Notice
 from faultrank.workspace.revision import Revision
@@ -100,6 +101,7 @@ def owners_of(revision: Revision) -> Owners | None:
         return None
     is_on_gitlab = _is_on_gitlab(snapshot)
     place = min(found, key=lambda one: (is_on_gitlab and one == _GITHUBS, PLACES.index(one)))
+    will_read(snapshot.location.root / place)
     content = next(snapshot.read([found[place]]))
     text = content.decode("utf-8-sig", "replace") if isinstance(content, bytes) else ""
     is_gitlabs = is_on_gitlab or place == _GITLABS or bool(_SURE_SECTION.search(text))

@@ -146,3 +146,10 @@ def test_on_gitlab_each_section_has_its_say():
     assert owners.of("db/setup.py") == ("@all", "@org/ops/eu")
     assert owners.of("db/old/keep.py") == ("@all",)
     assert owners.of("db/cache.py") == ("@all", "@cache")
+
+
+def test_the_result_does_not_replace_codeowners(repo, cli):
+    classes_in(repo, {"lib": 3})
+    repo.commit({"CODEOWNERS": "* @ann\n"})
+    assert "reads" in cli("rank", repo, "--by=owner", "-o", repo.path / "CODEOWNERS").refusal
+    assert (repo.path / "CODEOWNERS").read_text() == "* @ann\n"
