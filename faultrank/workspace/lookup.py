@@ -34,8 +34,25 @@ def find_definition(revision: Revision, query: str) -> tuple[str, int]:
     except NoSuchRowError:
         if found := _row_around(revision.project, query, levels):
             return found
+        if why := _why_not_shown(revision, query, levels):
+            raise NoSuchRowError(why) from None
         raise
     return level, int(np.flatnonzero(revision.shown(level))[row])
+
+
+def _why_not_shown(revision: Revision, query: str, levels: Sequence[str]) -> str | None:
+    """If the query does name something, though no row under the paths."""
+    project, location = revision.project, revision.snapshot.location
+    for level in levels if location.scopes else ():
+        if rows := _matches(table := project.table(level), query, ignores_case=False):
+            return f"{_describe(table, rows[0])} is outside {location}, where it was sought"
+    path = query.removeprefix("./").rstrip("/")
+    for kind, paths in revision.omitted.items():
+        if path in paths:
+            return f"{path} is left out ({kind}): `faultrank files` says why"
+    if any(file.path.startswith(f"{path}/") for file in project.files):
+        return f"{path} is a folder: `faultrank rank {path}` lists what is in it"
+    return None
 
 
 def find_row(tables: Tables, query: str, levels: Sequence[str]) -> tuple[str, int]:

@@ -100,3 +100,10 @@ def test_any_line_of_a_class_names_it(shop, cli):
         assert faultrank.explain(place, shop.path).name == "shop::Cart"
     assert faultrank.explain("cart.cc:3", shop.path, level="function").name == "shop::Cart::add"
     assert "is named 'cart.cc:99'" in cli("explain", "cart.cc:99", shop).refusal
+
+
+def test_what_exists_but_is_not_shown_is_not_called_unknown(shop, cli):
+    shop.write({"web/page.py": "class Page: ...\n", "tests/test_page.py": ""})
+    assert "Page (web/page.py:1) is outside" in cli("explain", "Page", shop.path / "shop").refusal
+    assert "is left out (test)" in cli("explain", "tests/test_page.py", shop).refusal
+    assert "`faultrank rank web`" in cli("explain", "web/", shop).refusal
