@@ -1,6 +1,7 @@
 """`log`: the commits and fixes of a project, or of one definition's own code."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,13 +16,19 @@ from faultrank_extractor import (
     UNSHALLOW,
     YEAR_SECONDS,
     YEARS_READ,
+    Conventions,
     History,
     InputError,
+    Kind,
     Node,
     Table,
     ancestry,
     oldest_first,
     present_of,
+)
+
+_PROSE_OR_CI = re.compile(
+    r"\.(md|rst|adoc)$|^(\.github/|\.circleci/|\.gitlab-ci|\.travis|\.?appveyor|azure-pipelines)"
 )
 
 
@@ -89,15 +96,30 @@ def _commits_since(
 
 
 def _project_events(workspace: Workspace, tip: str, nodes: dict[str, Node]) -> list[Event]:
-    journal, location = workspace.journal(None, workspace.settings), workspace.location
-    commits = [
-        record.commit
-        for record in journal.records(nodes)
-        if not location.scopes
-        or any(location.shows(entry.path) for change in record.changes for entry in change if entry)
-    ]
-    chronicle = tell(journal, workspace.settings, tip, commits, since=0, now=0)
-    return sorted(map(chronicle.event, range(len(commits))), key=lambda event: event.time)[::-1]
+    settings, location = workspace.settings, workspace.location
+    journal = workspace.journal(None, settings)
+    commits, paths_of = [], {}
+    for record in journal.records(nodes):
+        paths = {entry.path for change in record.changes for entry in change if entry}
+        if not location.scopes or any(map(location.shows, paths)):
+            commits.append(record.commit)
+            paths_of[record.commit.id] = paths
+    chronicle = tell(journal, settings, tip, commits, since=0, now=0)
+    events = sorted(map(chronicle.event, range(len(commits))), key=lambda event: event.time)[::-1]
+    if settings.fix_pattern is not None or settings.not_fix_pattern is not None:
+        return events
+    chores = _chores({commit: paths_of[commit] for commit in chronicle.fix_reasons})
+    return [replace(e, fix_reason="") if e.commit in chores else e for e in events]
+
+
+def _chores(paths_of: dict[str, set[str]]) -> set[str]:
+    """The commits to nothing but prose, tests and CI, which fix no bug whatever they say."""
+    kind = Conventions(set[str]().union(*paths_of.values())).kind
+
+    def is_aside(path: str) -> bool:
+        return kind(path) is Kind.TEST or bool(_PROSE_OR_CI.search(path))
+
+    return {commit for commit, paths in paths_of.items() if paths and all(map(is_aside, paths))}
 
 
 def _own_events(

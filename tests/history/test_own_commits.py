@@ -304,3 +304,11 @@ def test_a_name_is_the_same_without_its_accents_but_not_with_others(repo):
         repo.git("add", "--all")
         repo.git("commit", "--quiet", "--message=Grow", f"--author={name} <{step}@a.org>")
     assert [one.commits for one in faultrank.explain("A", repo.path).contributors] == [2, 1, 1]
+
+
+def test_a_commit_to_prose_tests_or_ci_alone_is_no_fix(three):
+    aside = {"README.md": "x", "tests/test_m.py": "", ".github/workflows/ci.yml": ""}
+    three.commit(aside, "Fix a syntax error in the upload", three.day + 1)
+    three.commit({"README.md": "y", "schema.sql": ""}, "Fix the key", three.day + 1)
+    assert subjects(three, None, fixes=True) == ["Fix the key", "Fix two"]
+    assert len(subjects(three, None, fixes=True, fix_pattern="^Fix")) == 3
