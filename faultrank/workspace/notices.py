@@ -1,10 +1,10 @@
 """What a user should know beside a result. Code goes by a notice's type, never by its words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from faultrank.wording import counted, listed, plural
-from faultrank_extractor import REPAIR, Extraction, Kind, Problem, have_classes
+from faultrank_extractor import REPAIR, Extraction, Kind, Problem, have_classes, row_path
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,12 @@ def unread(problems: Iterable[Problem], where: str = "") -> list[Notice]:
         text = f"{listed(missing, 3)}: not read: git lacks their objects{suffix}"
         return [*unread((p for p in problems if not p.lacks_object), where), Unread(text, first)]
     return [Unread(f"{problem}{suffix}", problem) for problem in problems]
+
+
+def in_conflict(paths: Iterable[str], read: Container[str]) -> list[Notice]:
+    paths = [path for path in map(row_path, paths) if path in read]
+    text = f"Until its merge conflict is resolved, code may be misread in {listed(paths, 3)}."
+    return [Notice(text)] if paths else []
 
 
 def no_rows(level: str) -> Notice:

@@ -14,6 +14,7 @@ from faultrank.workspace.notices import (
     Notice,
     Outage,
     chosen_for_user,
+    in_conflict,
     summary,
 )
 from faultrank.workspace.revision import NothingRead, Revision, Span
@@ -93,6 +94,17 @@ class Workspace:
     @property
     def repository(self) -> Repository:
         return self.location.in_git()
+
+    def refuse_unknown_paths(self, *ends: str) -> None:
+        """A path that is neither on disk nor at an end of a change would seem to be unchanged."""
+        repository = self.repository
+        for path in filter(None, self.location.scopes):
+            if not (repository.root / path).exists() and not any(
+                repository.holds(repository.commit(end), path) for end in ends
+            ):
+                is_revision = ".." in path or repository.find_commit(path)
+                hint = "; give revisions with --from-ref and --to-ref" * bool(is_revision)
+                raise InputError(f"no such file or folder: {path}{hint}")
 
     def settings_at(self, revision: str | None, **overrides: Any) -> Settings:
         options = {**self.options, **overrides}
@@ -207,6 +219,8 @@ class Workspace:
         is_wanted, obstacle = history and settings.history, _obstacle_to_history(snapshot)
         journal = self.journal(read.project, settings) if is_wanted and not obstacle else None
         remarks = [Notice(f"Ranked without history: {obstacle}.")] if is_wanted and obstacle else []
+        if snapshot.is_on_disk and snapshot.commit:
+            remarks += in_conflict(self.repository.conflicted(), read.project.file_numbers)
         return Revision(
             **vars(read),
             snapshot=snapshot,

@@ -1,6 +1,7 @@
 """Which functions a change edits, and what is said of each."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -239,3 +240,33 @@ def test_young_and_odd_repositories(repo, cli, review, tmp_path):
     shallow = repo.clone(tmp_path / "shallow", "--depth=1")
     shallow.write(replaced(shallow, "a.py", "= value", "= -value"))
     assert figures(cli("review", shallow, "--format=json").json, "past_fixes") == [(None,)]
+
+
+@pytest.mark.parametrize("command", ["review", "check"])
+def test_a_path_that_never_was_does_not_pass_as_unchanged(shop, cli, command):
+    shop.commit({CART: None})
+    assert cli(command, shop.path / CART, "--from-ref=HEAD~").code == 0
+    assert cli(command, shop.path / "ap", "--from-ref=HEAD~").refusal.rstrip().endswith(": ap")
+    assert "with --from-ref" in cli(command, shop.path / "main", "--from-ref=HEAD~").refusal
+
+
+def test_nothing_has_changed_only_where_it_looked(shop, cli):
+    shop.write(replaced(shop, CART, "amount = 0", "amount = 1"))
+    assert "nothing has changed in README.md," in cli("review", shop.path / "README.md").out
+
+
+def test_conflict_markers_are_not_taken_for_code_in_silence(shop, cli):
+    first = shop.commit(replaced(shop, CART, "amount = 0", "amount = 1"))
+    shop.commit(replaced(shop, CART, "amount = 1", "amount = 2"))
+    with pytest.raises(subprocess.CalledProcessError):
+        shop.git("revert", "--no-edit", first)
+    assert f"{CART} has a merge conflict" in cli("review", shop).refusal
+    assert f"may be misread in {CART}." in cli("rank", shop).err
+
+
+def test_a_clone_without_old_blobs_says_why_it_knows_no_fixes(shop, cli, tmp_path):
+    for number in range(3):
+        shop.commit(replaced(shop, CART, f"amount = {number}", f"amount = {number + 1}"), "Fix")
+    clone = shop.clone(tmp_path / "clone", "--filter=blob:none")
+    clone.write(replaced(clone, CART, "amount = 3", "amount = 4"))
+    assert "blobs" in cli("review", clone).err

@@ -15,6 +15,7 @@ from faultrank_extractor.git.process import (
     decode_path,
     decode_text,
     encode_path,
+    split_fields,
 )
 
 UNSHALLOW = "run `git fetch --unshallow --tags` (in GitHub Actions, set `fetch-depth: 0`)"
@@ -121,6 +122,15 @@ class Repository(Git):
 
     def tracks(self, path: str) -> bool:
         return bool(self.answer("ls-files", "--", f":(literal){path}"))
+
+    def holds(self, commit: str, path: str) -> bool:
+        """As a file or as a folder."""
+        return bool(self.answer("rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
+
+    def conflicted(self) -> list[str]:
+        """The paths that a merge or the like left unresolved."""
+        stages = split_fields(self.run("ls-files", "-z", "--unmerged", *self.pathspec))
+        return list(dict.fromkeys(stage.partition("\t")[2] for stage in stages))
 
     def git_path(self, name: str) -> Path:
         """Where git keeps one of its own files or folders, such as `hooks`."""

@@ -63,6 +63,7 @@ def check(workspace: Workspace, from_ref: str | None, to_ref: str | None) -> Ver
         raise InputError("--to-ref needs --from-ref, the branch that it is compared with")
     if not from_ref:
         return gate.next_commit()
+    workspace.refuse_unknown_paths(to_ref or "HEAD", from_ref)
     return (gate.push if proposal.is_before_push() else gate.branch)(from_ref, to_ref or "HEAD")
 
 

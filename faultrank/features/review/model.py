@@ -110,5 +110,6 @@ class Review:
     findings: list[Breach] = field(default_factory=list)  # of `check`
     unread: list[str] = field(default_factory=list)  # changed source files, not read in full
     in_other_languages: int = 0  # changed source files that are not read
+    paths: list[str] = field(default_factory=list)  # that were asked for; none for all
     remote: Remote | None = None
     notices: list[Notice] = field(default_factory=list)

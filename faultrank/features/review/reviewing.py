@@ -12,12 +12,13 @@ from faultrank.features.review.standing import standing_of
 from faultrank.features.review.twins import copies
 from faultrank.signals.companions import Companions
 from faultrank.signals.coverage import Coverage, load_coverage
+from faultrank.signals.own_history import lacking_lines
 from faultrank.signals.remote import find_remote
 from faultrank.wording import listed
 from faultrank.workspace.change import Change, read_change
 from faultrank.workspace.notices import Notice, unread
 from faultrank.workspace.workspace import WORKING_TREE, Workspace
-from faultrank_extractor import CodeEdit, diff_between, row_path
+from faultrank_extractor import CodeEdit, InputError, diff_between, row_path
 
 _MOST_HARMLESS_LINES = 10
 _MOST_HARMLESS_FUNCTIONS = 2
@@ -31,7 +32,11 @@ def review(workspace: Workspace, from_ref: str | None = None, to_ref: str | None
     extent = find_extent(repository, from_ref, to_ref)
     result = Review(extent.against, extent.base, None if extent.is_on_disk else extent.tip)
     result.notices += extent.notices
+    result.paths = sorted(filter(None, workspace.location.scopes))
+    workspace.refuse_unknown_paths(extent.tip, extent.base)
     if extent.is_on_disk:
+        if conflicted := [*filter(shows, repository.conflicted())]:
+            raise InputError(f"{conflicted[0]} has a merge conflict: resolve and stage it first")
         diff = gate.on_disk_since(extent.base)
     else:
         diff = diff_between(repository, extent.base, extent.tip)
@@ -75,6 +80,7 @@ def _describe(
     result.deleted = functions.deleted(change, edits)
     result.other_code = functions.other_code(edits)
     result.copies = copies(workspace, change, edits)
+    result.notices += lacking_lines(history)
     if history and history.has_lines:
         past = Past(change, edits, history)
         result.size = replace(result.size, percentile=past.percentile(added))

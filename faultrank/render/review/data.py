@@ -38,9 +38,8 @@ RULES = [*check.RULES.values(), _UNDONE_FIX, _NOT_RUN, _COPY, _COMPANION]
 
 
 def review_record(review: Review) -> dict[str, Any]:
-    record = {
-        name: value for name, value in asdict(review).items() if name not in ("remote", "notices")
-    }
+    unsaid = "paths", "remote", "notices"
+    record = {name: value for name, value in asdict(review).items() if name not in unsaid}
     findings = check.rows(Verdict(review.findings))
     return {"summary": words.headline(review), **record, "findings": findings}
 

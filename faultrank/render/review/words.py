@@ -23,8 +23,11 @@ _SHARE_OF_RISKY_CLASSES = 0.1
 
 def headline(review: Review) -> str:
     size, start = review.size, f"Against {_against(review)}:"
+    if not review.base:
+        return "There is no commit yet to compare with, so there is nothing to review."
     if not review.changed_files:
-        return f"{start} nothing has changed, so there is nothing to review."
+        where = f" in {listed(review.paths, 3)}" * bool(review.paths)
+        return f"{start} nothing has changed{where}, so there is nothing to review."
     if not size.files:
         files = counted(review.changed_files, "changed file")
         if review.unread:
