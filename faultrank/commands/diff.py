@@ -14,6 +14,7 @@ from faultrank.output.terminal import note
 from faultrank.render.diff import difference_lines
 from faultrank.render.table_formats import write_table
 from faultrank.workspace.workspace import Workspace
+from faultrank_extractor import locate
 
 _ROWS_ON_SCREEN = 10
 
@@ -55,5 +56,5 @@ def _is_path(argument: str) -> bool:
     """A branch and a folder may share a name. The branch wins; `./name` is the folder."""
     if not os.path.exists(argument):
         return False
-    repository = Workspace().location.repository
+    repository = locate(".").repository
     return not (repository and repository.find_commit(argument))

@@ -7,7 +7,7 @@ import numpy as np
 
 from faultrank_extractor.git.log import FileChange
 from faultrank_extractor.git.repository import Repository
-from faultrank_extractor.history.fragments import FileDiff, Hunk, fill_hunks, run_together
+from faultrank_extractor.history.fragments import CodeHunk, FileDiff, fill_hunks, run_together
 from faultrank_extractor.history.marks import (
     ADDED,
     LINE_SHIFT,
@@ -65,7 +65,7 @@ def _step(diffs: list[FileDiff], is_merge: bool) -> Step:
     )
 
 
-def _changes_code(hunk: Hunk) -> bool:
+def _changes_code(hunk: CodeHunk) -> bool:
     old, new = b"".join(hunk.old), b"".join(hunk.new)
     if old == new:
         return hunk.changes_blocks and bool(new)
@@ -73,7 +73,7 @@ def _changes_code(hunk: Hunk) -> bool:
     return not is_close or run_together([old]) != run_together([new])
 
 
-def _row(hunk: Hunk) -> tuple[int, ...]:
+def _row(hunk: CodeHunk) -> tuple[int, ...]:
     if hunk.old and hunk.new:
         forward = backward = Placing.ON_LINE if hunk.old == hunk.new else Placing.REPLACED
     else:
@@ -85,7 +85,7 @@ def _cut(ends_block: bool) -> Placing:
     return Placing.AT_END if ends_block else Placing.BELOW
 
 
-def _marks(hunks: list[Hunk], arrivals: list[Block]) -> list[int]:
+def _marks(hunks: list[CodeHunk], arrivals: list[Block]) -> list[int]:
     """A block that arrives changes what it lands in. A whole function lands in no other."""
     marks = [0]  # what any change leaves on its file, at line 0
     marks += ((block.new_lines[0] - 1) << LINE_SHIFT | Placing.BELOW for block in arrivals)

@@ -30,7 +30,7 @@ _STATEMENT = re.compile(rb"(?:\s*+#.*+)*+\s*\n[ \t]++(?!@|(?:async |c|cp)?(?:def
 _MOST_HUNKS_THAT_REINDENT_A_STATEMENT = 2
 
 
-class Hunk(NamedTuple):
+class CodeHunk(NamedTuple):
     """Each side has an item for every line, which is empty for one without code."""
 
     old_start: int
@@ -47,7 +47,7 @@ class FileDiff:
     old: Entry | None
     new: Entry | None
     language: str
-    hunks: list[Hunk] = field(default_factory=list)
+    hunks: list[CodeHunk] = field(default_factory=list)
     is_lacking: bool = False  # git has not both blobs
 
     @property
@@ -134,7 +134,7 @@ def _reduce(files: list[tuple[FileDiff, list[RawHunk]]], changes_blocks: bool = 
         for old_start, _, new_start, *_ in hunks:
             (old_text, old), (new_text, new) = islice(sides, 2)
             diff.hunks.append(
-                Hunk(
+                CodeHunk(
                     int(old_start) + (not old),  # git names the line above an empty side
                     old,
                     int(new_start) + (not new),

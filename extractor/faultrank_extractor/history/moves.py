@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from posixpath import basename
 from typing import NamedTuple
 
-from faultrank_extractor.history.fragments import FileDiff, Hunk
+from faultrank_extractor.history.fragments import CodeHunk, FileDiff
 
 _MOST_FILES_PER_LINE = 8  # a line that more files have says nothing of which is which
 _CANDIDATES_PER_FILE = 5
@@ -59,7 +59,7 @@ def join_renames(diffs: list[FileDiff]) -> list[FileDiff]:
     return [diff for diff in added if diff.old]
 
 
-def moved_blocks(files: list[list[Hunk]]) -> Iterator[Block]:
+def moved_blocks(files: list[list[CodeHunk]]) -> Iterator[Block]:
     """A block grows both ways from a line that was removed once and added once."""
     if not any(hunk.old for hunks in files for hunk in hunks):
         return

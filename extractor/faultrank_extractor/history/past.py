@@ -14,7 +14,7 @@ from faultrank_extractor.git.trees import Entry, files_at
 from faultrank_extractor.history.attribution import Attribution
 from faultrank_extractor.history.journal import Journal
 from faultrank_extractor.history.marks import NO_MARKS, Placing, commits_of, lines_of, placings_of
-from faultrank_extractor.history.replay import Outcome, Replay
+from faultrank_extractor.history.replay import Replay, Replayed
 from faultrank_extractor.history.step import Marks
 from faultrank_extractor.model.arrays import Flags, Ints
 from faultrank_extractor.project.rows import Project
@@ -69,7 +69,7 @@ class History:
         return frozenset(_LISTED_COMMIT.findall(text.decode("utf-8-sig", "replace").lower()))
 
     @cached_property
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> Replayed:
         return self._replay.finish()
 
     @cached_property

@@ -17,7 +17,7 @@ from faultrank_extractor.history.step import Marks, Step
 from faultrank_extractor.model.facts import Record
 
 
-class Outcome(Record):
+class Replayed(Record):
     since: int
     began: int  # the time of the project's first commit
     commits: list[Commit]  # each after its parents, without merges
@@ -44,7 +44,7 @@ class Replay:
             if not _suffices(base, self._steps(), final):
                 self._begin(None, None)
 
-    def finish(self) -> Outcome:
+    def finish(self) -> Replayed:
         outcome, records = self.outcome, self._records
         if self._base == self._tip:
             return outcome
@@ -65,10 +65,10 @@ class Replay:
             self._journal.cache.put(self._kind, self._tip, msgspec.msgpack.encode(outcome))
         return outcome
 
-    def _cached(self, commit: str) -> Outcome | None:
+    def _cached(self, commit: str) -> Replayed | None:
         if packed := self._journal.cache.find(self._kind, commit):
             found, language_of = (
-                msgspec.msgpack.decode(packed, type=Outcome),
+                msgspec.msgpack.decode(packed, type=Replayed),
                 self._journal.language_of,
             )
             if found.since <= self._since and all(
@@ -77,13 +77,13 @@ class Replay:
                 return found
         return None
 
-    def _begin(self, base: str | None, known: Outcome | None) -> None:
+    def _begin(self, base: str | None, known: Replayed | None) -> None:
         journal, tip = self._journal, self._tip
         nodes: dict[str, Node] = {}
         if base != tip:
             nodes = ancestry(journal.repository, [tip, f"^{base}"] if base else [tip])
         self._base = base
-        self.outcome = known or Outcome(
+        self.outcome = known or Replayed(
             self._since, min(n.time for n in nodes.values()), [], [], {}
         )
         self._records = journal.records(oldest_first(nodes, [tip], 0 if known else self._since))

@@ -131,7 +131,7 @@ def _test_release(source: FixSource, window: Window, level: str | None) -> Relea
     source.is_repeatable &= all(problem.cause is Cause.CONTENT for problem in past.problems)
     source.is_repeatable &= not (past.history and past.history.lacking_files)
 
-    counts, rows = source.count(past, ranking.level, window), ranking.top(None)
+    counts, rows = source.count(past, ranking.level, window), ranking.shown_in_order()
     fixes = np.array([counts[row] for row in range(len(ranking.risk))], dtype=np.int64)
     can_be_scored = FEWEST_FIXED_IN_A_RELEASE <= np.count_nonzero(fixes[rows]) < len(rows)
     scores = score_orders(ranking, fixes, settings.cutoff) if can_be_scored else {}

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal, cited
+from faultrank.features.plan.ground import GONE, Fate, Ground, Hindsight, Lead, Proposal, cited
 from faultrank.features.plan.model import Action, Place
 from faultrank.signals.coverage import Coverage
 from faultrank.wording import counted
@@ -85,7 +85,7 @@ def _follow(ground: Ground, coverage: Coverage, row: int, worth: float) -> Propo
     return Proposal(action, worth, "function", [row], partial(_check, row, lines))
 
 
-def _check(old: int, lines: list[int], later: Hindsight) -> Finding:
+def _check(old: int, lines: list[int], later: Hindsight) -> Fate:
     if (row := later.row(old)) is None:
         return GONE
     now = later.now

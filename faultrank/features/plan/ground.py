@@ -239,8 +239,8 @@ class Hindsight:
         return by_name
 
 
-Finding = tuple[Status, str]
-GONE: Finding = "gone", "it was removed, or rewritten under another name"
+Fate = tuple[Status, str]  # what became of an action, and the detail
+GONE: Fate = "gone", "it was removed, or rewritten under another name"
 
 
 @dataclass(frozen=True)
@@ -249,7 +249,7 @@ class Proposal:
     worth: float  # the recent work on its code, times what the action buys for its cost
     level: str
     rows: list[int]  # the code that it is about
-    check: Callable[[Hindsight], Finding]  # applies its `done_when`
+    check: Callable[[Hindsight], Fate]  # applies its `done_when`
 
 
 @dataclass(frozen=True)

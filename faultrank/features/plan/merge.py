@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from math import sqrt
 from os.path import dirname
 
-from faultrank.features.plan.ground import Finding, Ground, Hindsight, Lead, Proposal, cited, plain
+from faultrank.features.plan.ground import Fate, Ground, Hindsight, Lead, Proposal, cited, plain
 from faultrank.features.plan.model import Action, Place
 from faultrank.features.plan.simplify import describe_call
 from faultrank.signals.chronicle import Event
@@ -190,7 +190,7 @@ class _Pair:
         return len(ours & theirs)
 
 
-def _check(old: list[int], shared: tuple[list[str], list[str]], later: Hindsight) -> Finding:
+def _check(old: list[int], shared: tuple[list[str], list[str]], later: Hindsight) -> Fate:
     rows = [row for one in old if (row := later.row(one)) is not None]
     if len(rows) < 2:
         return ("done", "one of the two is left") if rows else ("gone", "neither is left")

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
+from faultrank.features.plan.ground import GONE, Fate, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action, Person, Place
 from faultrank.signals.own_history import OwnHistory
 from faultrank.signals.people import NOBODY
@@ -87,7 +87,7 @@ def _successor(ground: Ground, path: str) -> list[Person]:
     return [Person(people.names[person], "successor") for person, _ in active.most_common(1)]
 
 
-def _check(old: int, level: str, later: Hindsight) -> Finding:
+def _check(old: int, level: str, later: Hindsight) -> Fate:
     if (row := later.row(old, level)) is None:
         return GONE
     if not (own := later.now.own(level)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
+from faultrank.features.plan.ground import GONE, Fate, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action, Place
 from faultrank.wording import joined
 from faultrank_extractor import HARD_ABOVE, Piece
@@ -162,7 +162,7 @@ def describe_call(piece: Piece) -> str:
     return "; ".join(facts)
 
 
-def _check(old: int, metric: str, limit: int, later: Hindsight) -> Finding:
+def _check(old: int, metric: str, limit: int, later: Hindsight) -> Fate:
     if (row := later.row(old)) is None:
         return GONE
     figures = {one: getattr(_size(later.now, one), metric) for one in (row, *later.helpers(row))}

@@ -9,7 +9,7 @@ from math import sqrt
 
 import numpy as np
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal
+from faultrank.features.plan.ground import GONE, Fate, Ground, Hindsight, Lead, Proposal
 from faultrank.features.plan.model import Action
 from faultrank.wording import counted, joined
 from faultrank_extractor import FIELD, METHOD, name_parts, spellings, symbols_of
@@ -196,7 +196,7 @@ def _proposal(ground: Ground, row: int, worth: float, group: _Group, rows: list[
     return Proposal(action, worth, "function", rows, partial(_check, row, group, sloc // 2))
 
 
-def _check(old: int, group: _Group, limit: int, later: Hindsight) -> Finding:
+def _check(old: int, group: _Group, limit: int, later: Hindsight) -> Fate:
     if (row := later.row(old, "class")) is None:
         return GONE
     now = later.now

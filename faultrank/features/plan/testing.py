@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from faultrank.features.plan.ground import GONE, Finding, Ground, Hindsight, Lead, Proposal, cited
+from faultrank.features.plan.ground import GONE, Fate, Ground, Hindsight, Lead, Proposal, cited
 from faultrank.features.plan.model import Action
 from faultrank.signals.chronicle import Event
 from faultrank.signals.own_history import OwnHistory
@@ -84,7 +84,7 @@ def _letters(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def _check_named(old: int, later: Hindsight) -> Finding:
+def _check_named(old: int, later: Hindsight) -> Fate:
     if (row := later.row(old)) is None:
         return GONE
     naming = later.now.suite.naming(later.now.word(row))

@@ -81,7 +81,7 @@ def rank_by(
 def _files_shown(ranking: Ranking, location: Location) -> dict[int, list[str]]:
     """The rows, riskiest first, with their files under PATH, starting at `path`."""
     project, spans = ranking.project, ranking.project.spans(ranking.level)
-    files = {row: [ranking.table["path"][row]] for row in ranking.top(None)}
+    files = {row: [ranking.table["path"][row]] for row in ranking.shown_in_order()}
     for row, file in zip(spans.row.tolist(), spans.file.tolist(), strict=True):
         if row in files:
             files[row].append(project.files[file].path)

@@ -34,7 +34,7 @@ def rank(
         raise InputError(f"budget must be at least 1, not {budget}")
     revision = workspace.now(exact=True)
     ranking = revision.once(_ranking, level or workspace.settings.chosen_level)
-    rows = rows_to_review(ranking, budget) if budget else ranking.top(None)
+    rows = rows_to_review(ranking, budget) if budget else ranking.shown_in_order()
     notices = revision.notices + ranking.notices
     return Listing(ranking, rows[: top or None], budget, notices, revision)
 

@@ -86,9 +86,8 @@ class Ranking:
         """The consensus's members, or the one predictor that was chosen."""
         return self.prediction.votes or {self.predictor: self.prediction}
 
-    def top(self, count: int | None) -> list[int]:
-        """The riskiest of the rows shown; all of them for 0 or None."""
-        rows: list[int] = self.order[self.shown[self.order]][: count or None].tolist()
+    def shown_in_order(self) -> list[int]:
+        rows: list[int] = self.order[self.shown[self.order]].tolist()
         return rows
 
     def columns(self, rows: Sequence[int]) -> dict[str, NDArray[Any]]:

@@ -24,7 +24,7 @@ _UNKNOWN = "it is not Cobertura XML, LCOV or coverage.py's JSON"
 
 
 @dataclass
-class Entry:
+class ReportedFile:
     """What a report says of one source file. It may say more of it later."""
 
     path: str
@@ -42,7 +42,7 @@ class _Refused(Exception):
     pass
 
 
-def read_report(file: Path) -> Iterator[Entry]:
+def read_report(file: Path) -> Iterator[ReportedFile]:
     try:
         with ExitStack() as stack:
             stream: Any = stack.enter_context(file.open("rb"))
@@ -63,7 +63,7 @@ def read_report(file: Path) -> Iterator[Entry]:
         raise InputError(f"cannot read coverage from {file}: it is damaged or cut short") from error
 
 
-def _entries(stream: io.BufferedReader) -> Iterator[Entry]:
+def _entries(stream: io.BufferedReader) -> Iterator[ReportedFile]:
     opening = stream.peek(_CHUNK)
     if opening.startswith(b"SQLite format"):
         raise _Refused("it is coverage.py's own database: run `coverage xml`, and give that file")
@@ -80,14 +80,14 @@ def _entries(stream: io.BufferedReader) -> Iterator[Entry]:
     raise _Refused(_UNKNOWN if opening else "it is empty")
 
 
-def _lcov(text: TextIO) -> Iterator[Entry]:
+def _lcov(text: TextIO) -> Iterator[ReportedFile]:
     entry = None
     while line := text.readline(_LONGEST_PIECE):
         if line.startswith("DA:") and entry:
             number, hits = line[3:].split(",")[:2]
             entry.add(int(number), float(hits) != 0)  # a counter that overflowed is negative
         elif line.startswith("SF:"):
-            entry = Entry(line[3:].strip())
+            entry = ReportedFile(line[3:].strip())
         elif line.startswith("end_of_record") and entry:
             yield entry
             entry = None
@@ -100,10 +100,10 @@ class _Cobertura:
         self._open: list[str] = []
         self._roots: tuple[str, ...] = ()
         self._source = ""
-        self._entry = Entry("")
-        self._finished: list[Entry] = []
+        self._entry = ReportedFile("")
+        self._finished: list[ReportedFile] = []
 
-    def entries(self, text: TextIO) -> Iterator[Entry]:
+    def entries(self, text: TextIO) -> Iterator[ReportedFile]:
         parser = expat.ParserCreate()  # it fetches no DTD unless it is given a handler to do so
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, self._refuse_entity
@@ -125,7 +125,7 @@ class _Cobertura:
         elif (not self._open and tag != "coverage") or tag == "project":  # the latter is Clover's
             raise _Refused(_UNKNOWN)
         elif tag == "class":
-            self._entry = Entry(attributes["filename"], self._roots)
+            self._entry = ReportedFile(attributes["filename"], self._roots)
         elif len(self._open) > _DEEPEST:
             raise ValueError
         self._open.append(tag)
@@ -193,7 +193,7 @@ class _Json:
         self._buffer, self._at = rest + more, 0
 
 
-def _coverage_py(document: _Json) -> Iterator[Entry]:
+def _coverage_py(document: _Json) -> Iterator[ReportedFile]:
     keys = set()
     for key in document.members():
         keys.add(key)
@@ -201,7 +201,7 @@ def _coverage_py(document: _Json) -> Iterator[Entry]:
             document.value()
             continue
         for path in document.members():
-            lines, entry = document.value(), Entry(path)
+            lines, entry = document.value(), ReportedFile(path)
             # Unlike its other formats, this one lists an excluded line that ran.
             for line in set(lines["executed_lines"]).difference(lines.get("excluded_lines", ())):
                 entry.add(int(line), True)

@@ -10,7 +10,7 @@ from itertools import islice
 from faultrank.signals.fixes.kinds import entry_filed_as, fragment_filed_as
 from faultrank.signals.fixes.message import judge_message
 from faultrank.signals.fixes.notes import Note, is_usual_name, split_entries
-from faultrank.signals.fixes.verdict import Verdict
+from faultrank.signals.fixes.verdict import FixVerdict
 from faultrank_extractor import (
     Diff,
     GitError,
@@ -33,13 +33,13 @@ _BYTES_TO_THE_HEADING = 10_000
 
 def changelog_verdicts(
     repository: Repository, commits: Sequence[str]
-) -> tuple[dict[str, Verdict], set[str]]:
+) -> tuple[dict[str, FixVerdict], set[str]]:
     """The verdict on each commit that added entries, and the commits that cannot be read."""
     try:
         diffs = diffs_of_commits(repository, commits)  # git is slower with patterns than without
     except GitError:  # a partial clone may lack even trees
         return {}, set(commits)
-    found, to_read, lacking = defaultdict[str, list[Verdict]](list), [], set()
+    found, to_read, lacking = defaultdict[str, list[FixVerdict]](list), [], set()
     for commit, diff in diffs.items():
         for path, blobs in _notes_changed(diff):
             fragment = _FRAGMENT.fullmatch(path)
@@ -57,13 +57,13 @@ def changelog_verdicts(
     return {c: _overall(some, diffs[c]) for c, some in found.items() if some}, lacking
 
 
-def _overall(verdicts: list[Verdict], diff: Diff) -> Verdict:
+def _overall(verdicts: list[FixVerdict], diff: Diff) -> FixVerdict:
     """A commit of nothing but notes is a chore, and speaks only for its pull request."""
     only_notes = all(_is_notes(entry.path) for entry in diff.added + diff.removed)
     return max(verdicts, key=strength)._replace(is_chore=only_notes)
 
 
-def strength(verdict: Verdict) -> tuple[bool, bool]:
+def strength(verdict: FixVerdict) -> tuple[bool, bool]:
     """Among entries of several kinds, one fix is enough."""
     return verdict.is_declared, bool(verdict.reason)
 
@@ -85,12 +85,12 @@ def _is_notes(path: str) -> bool:
     return bool(is_usual_name(path) or _FRAGMENT.fullmatch(path)) and not language_of(path)
 
 
-def _judge(entry: Note) -> Verdict | None:
+def _judge(entry: Note) -> FixVerdict | None:
     if verdict := entry_filed_as(entry):
         return verdict
     verdict = judge_message(entry.text)
     if verdict and verdict.reason:
-        return Verdict(f"changelog {verdict.reason}")
+        return FixVerdict(f"changelog {verdict.reason}")
     return None
 
 

@@ -9,7 +9,7 @@ from textwrap import shorten
 from faultrank.signals.fixes.changelog import changelog_verdicts, strength
 from faultrank.signals.fixes.message import closed_issues, is_release, judge_message
 from faultrank.signals.fixes.rule import FixRule
-from faultrank.signals.fixes.verdict import OTHER, Finding, Verdict
+from faultrank.signals.fixes.verdict import OTHER, Conclusion, FixVerdict
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import Message, Repository, merged_by, messages
 
@@ -25,12 +25,12 @@ _FIX_BRANCH = re.compile(r"'?(?:\S*?/)??((?:(?:bug|hot)?fix|bug)[-_/][^\s']+)", 
 
 def weigh(
     repository: Repository, tips: Sequence[str], commits: Sequence[str], settings: Settings
-) -> tuple[dict[str, Finding], set[str]]:
+) -> tuple[dict[str, Conclusion], set[str]]:
     """What is found of each commit, and those of which more may yet become known."""
     rule, chores = FixRule.of(settings), settings.not_fix_pattern is None
     if settings.fix_pattern is not None:
         return {
-            one.commit: Finding("matches fix-pattern" * rule.accepts(one.subject, one.body))
+            one.commit: Conclusion("matches fix-pattern" * rule.accepts(one.subject, one.body))
             for one in messages(repository, commits)
         }, set()
     merge_of = merged_by(repository, tips, commits)
@@ -50,11 +50,11 @@ def weigh(
             unsure.add(commit)
         only_notes = filed.get(commit, OTHER).is_chore
         if only_notes or (not chores and rule.not_fix.search(message.subject)):
-            findings[commit] = Finding("")
+            findings[commit] = Conclusion("")
         elif verdict := _declared(filed.get(commit), said[commit]):
-            findings[commit] = Finding(verdict.reason)
+            findings[commit] = Conclusion(verdict.reason)
         elif releases.intersection(branch):  # and so do those in its pull request
-            findings[commit] = Finding((said[commit] or OTHER).reason, _numbers(message))
+            findings[commit] = Conclusion((said[commit] or OTHER).reason, _numbers(message))
         else:
             entry = max(filter(None, map(filed.get, branch)), key=strength, default=None)
             title, numbers = None, _numbers(message)
@@ -67,17 +67,17 @@ def weigh(
 
 
 def _in_context(
-    own: Verdict | None,
-    others: list[Verdict],
-    entry: Verdict | None,
-    title: Verdict | None,
+    own: FixVerdict | None,
+    others: list[FixVerdict],
+    entry: FixVerdict | None,
+    title: FixVerdict | None,
     numbers: tuple[str, ...],
-) -> Finding:
+) -> Conclusion:
     """For a commit that declares nothing, beside the `others` in its pull request."""
     if own and own.is_chore and others:
-        return Finding("")
+        return Conclusion("")
     if entry and entry.is_declared:
-        return Finding(entry.reason)
+        return Conclusion(entry.reason)
     if title and (title.is_declared or (others and not title.reason)):
         verdict = title  # "fix" within a new feature mends only what was never released
     elif own and (own.reason or own.is_chore):
@@ -86,7 +86,7 @@ def _in_context(
         verdict = OTHER  # the title is about that one
     else:
         verdict = entry or title or OTHER
-    return Finding(verdict.reason, numbers)
+    return Conclusion(verdict.reason, numbers)
 
 
 def _requests(merge_of: dict[str, str], commits: Sequence[str]) -> dict[str, list[str]]:
@@ -98,7 +98,7 @@ def _requests(merge_of: dict[str, str], commits: Sequence[str]) -> dict[str, lis
     return {m: branches[m] for m in merges if len(branches[m]) <= _MOST_COMMITS_IN_A_REQUEST}
 
 
-def _declared(*verdicts: Verdict | None) -> Verdict | None:
+def _declared(*verdicts: FixVerdict | None) -> FixVerdict | None:
     return next((verdict for verdict in verdicts if verdict and verdict.is_declared), None)
 
 
@@ -109,7 +109,7 @@ def _title_and_body(message: Message) -> tuple[str, str]:
     return title, body
 
 
-def _judge_request(merge: Message, chores: bool) -> Verdict | None:
+def _judge_request(merge: Message, chores: bool) -> FixVerdict | None:
     title, body = _title_and_body(merge)
     verdict = judge_message(title, body, chores=chores)
     if verdict and verdict.reason:
@@ -118,7 +118,7 @@ def _judge_request(merge: Message, chores: bool) -> Verdict | None:
     if not verdict and title != merge.subject:
         source = merge.subject.partition(" into ")[0]
         if name := next(filter(None, map(_FIX_BRANCH.match, source.split())), None):
-            return Verdict(f'branch "{name[1]}"')
+            return FixVerdict(f'branch "{name[1]}"')
     return verdict
 
 

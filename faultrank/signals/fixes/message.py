@@ -3,7 +3,7 @@
 import re
 
 from faultrank.signals.fixes.rule import CHORES, FIX_WORDS
-from faultrank.signals.fixes.verdict import CHORE, DECLARED_OTHER, OTHER, Verdict
+from faultrank.signals.fixes.verdict import CHORE, DECLARED_OTHER, OTHER, FixVerdict
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -92,19 +92,19 @@ _KIND_OF_RELEASE = _words(r"(bug|hot)[ -]?fix\ (release|version)s?")
 _CHARACTERS_OF_SUMMARY = 1000
 
 
-def judge_message(subject: str, body: str = "", *, chores: bool = True) -> Verdict | None:
+def judge_message(subject: str, body: str = "", *, chores: bool = True) -> FixVerdict | None:
     """Surest first. `chores` is whether to rule out work on tests, typos and the like."""
     rest = _PREFIX.sub("", subject, count=1)
     prefix = subject.removesuffix(rest)
     if tag := _FIX_TYPE.search(prefix):
         is_chore = chores and (_CHORE_SCOPE.search(prefix) or _CHORE_ANYWHERE.search(rest))
-        return CHORE if is_chore else Verdict(f'tagged "{tag[0]}"', is_declared=True)
+        return CHORE if is_chore else FixVerdict(f'tagged "{tag[0]}"', is_declared=True)
     if chores and _OTHER_TYPE.search(prefix):
         return DECLARED_OTHER
     if chores and _is_chore(prefix, rest):
         return CHORE
     if _REVERT.match(rest):
-        return Verdict("reverts a change")
+        return FixVerdict("reverts a change")
     if found := _BLAME.search(body):
         return _says(found)
     told = _KIND_OF_RELEASE.sub("", _CLOSES.sub("", subject))
@@ -137,5 +137,5 @@ def _is_chore(prefix: str, rest: str) -> bool:
     return bool(_CHORE.search(opening) or _CHORE_ANYWHERE.search(rest))
 
 
-def _says(found: re.Match[str]) -> Verdict:
-    return Verdict(f'says "{" ".join(found[0].split())}"')
+def _says(found: re.Match[str]) -> FixVerdict:
+    return FixVerdict(f'says "{" ".join(found[0].split())}"')

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from faultrank.signals.fixes.verdict import Finding
+from faultrank.signals.fixes.verdict import Conclusion
 from faultrank.workspace.settings import Settings
 from faultrank_extractor import Cache, GitError, Repository, code_digest
 
@@ -14,7 +14,7 @@ _MOST_COMMITS_SINCE_CACHED = 100
 
 
 class _Known(msgspec.Struct):
-    findings: dict[str, Finding] = {}
+    findings: dict[str, Conclusion] = {}
     listings: dict[str, str] = {}  # the reason for each number that the release notes list
     notes: list[str] = []  # the blobs that those were read from
     notes_tip: str = ""  # the commit that has them, if none was missing
