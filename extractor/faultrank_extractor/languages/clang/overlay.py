@@ -1,7 +1,8 @@
 """Lay libclang's report over a file's tokens, so that the shared code measures the result."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from faultrank_extractor.languages.clang.definitions import Merger, Span
 from faultrank_extractor.languages.clang.facts import ENGINE, ExactFacts
