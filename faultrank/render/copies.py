@@ -25,6 +25,9 @@ def copies_lines(listing: CopyListing) -> Iterator[str]:
         yield from (" " * (digits + 2) + line for line in members)
     yield ""
     yield dim("A percentage is how alike a function and the first are, names and literals aside.")
+    rows = [row for group in listed for row in group.rows]
+    if len(set(rows)) < len(rows):
+        yield dim("Some functions are in several groups, so the savings may not add up.")
     if part or (listing.top and any(len(group.rows) > _MEMBERS_ON_SCREEN for group in listed)):
         yield dim("For every group and function, add --top 0.")
 

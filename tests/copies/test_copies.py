@@ -2,11 +2,14 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import groupby
 
 import pytest
 
 import faultrank
+from faultrank.features.copies import copies
+from faultrank.render.copies import copies_lines
 from faultrank.signals.copies import groups_of, twins_of
 from faultrank.workspace.workspace import Workspace
 from faultrank_extractor.copies.likeness import Comparer
@@ -201,3 +204,11 @@ def test_files_that_were_read_for_copies_are_not_parsed_again(project, cli, monk
     assert cli("copies", project).code == 0
     monkeypatch.delattr("faultrank_extractor.tokens.front_end.FrontEnd.read_batch")
     assert cli("metrics", project, "--format=csv").rows == expected
+
+
+def test_groups_that_overlap_say_so(repo, cli):
+    repo.commit({"a.py": TOTAL, "b.py": TOTAL, "c.py": TOTAL})
+    with Workspace(repo.path) as workspace:
+        listing = copies(workspace)
+    assert "several groups" not in cli("copies", repo).out
+    assert "several groups" in " ".join(copies_lines(replace(listing, groups=listing.groups * 2)))
