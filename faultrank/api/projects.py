@@ -1,6 +1,7 @@
 """The commands on a project, as functions. Options are theirs, spelled with underscores."""
 
 from collections.abc import Sequence
+from datetime import date
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -113,14 +114,16 @@ def plan(
     *,
     rev: str | None = None,
     top: int = planning.TOP,
-    since: str | None = None,
+    since: str | date | None = None,
     coverage_then: Paths = (),
     **options: Any,
 ) -> Plan:
     """The few actions that buy most for the least work; with `since`, those of then, checked."""
     reports = [coverage_then] if isinstance(coverage_then, str | PathLike) else coverage_then
     with Workspace(path, only(options, *FIX_RULE, "coverage"), rev) as workspace:
-        result = planning.plan(workspace, top, since, list(map(str, reports)))
+        result = planning.plan(
+            workspace, top, str(since) if since else None, list(map(str, reports))
+        )
     warn_of(result.notices)
     return result.plan
 
@@ -136,16 +139,17 @@ def copies(
 
 def log(
     name: str | None = None,
-    path: Paths = ".",
+    path: Paths = (),
     *,
-    since: str | None = None,
+    since: str | date | None = None,
     fixes: bool = False,
     rev: str | None = None,
     **options: Any,
 ) -> "pd.DataFrame":
     """The project's commits, newest first, or those to the own code of the row called `name`."""
+    name, path = logging.name_and_paths(name, path)
     with Workspace(path, only(options, "level", "top", *FIX_RULE), rev) as workspace:
-        result = logging.log(workspace, name, since, fixes)
+        result = logging.log(workspace, name, str(since) if since else None, fixes)
     return as_frame(result.columns(options.get("top")), result.notices + workspace.outages)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import check_output, output_options
 from faultrank.features.backtest.run import RELEASES_TESTED, backtest
 from faultrank.output.files import write_lines
@@ -23,7 +24,7 @@ from faultrank_extractor import ReleaseChoice
 @click.option("--tags", metavar="PATTERN", multiple=True, help="Test every release that matches.")
 @click.option(
     "--last",
-    type=click.IntRange(min=1),
+    type=Integer(min=1),
     metavar="N",
     help=f"Test the newest N.  [default: {RELEASES_TESTED} that share no fixes]",
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import check_output, output_options
 from faultrank.commands.options.study import split_commas, table_options
 from faultrank.output import files
@@ -58,10 +59,10 @@ _METHODS = (
     help="What to show by table, test and plot.",
 )
 @click.option("--min-kappa", type=float, help="Keep only methods whose mean kappa is above this.")
-@click.option("--folds", type=click.IntRange(min=2), default=FOLDS, show_default=True)
+@click.option("--folds", type=Integer(min=2), default=FOLDS, show_default=True)
 @click.option(
     "--repeats",
-    type=click.IntRange(min=1),
+    type=Integer(min=1),
     help="Of cross-validation. [default: 10 below 600 rows, 3 up to 2,000, then 1]",
 )
 @click.option(
@@ -76,7 +77,7 @@ _METHODS = (
     help="Draw the tests in this folder.",
 )
 @click.option("--plot-format", type=click.Choice(PLOT_FORMATS), default="png", show_default=True)
-@click.option("-j", "--jobs", type=click.IntRange(min=1), help="[default: every core]")
+@click.option("-j", "--jobs", type=Integer(min=1), help="[default: every core]")
 @table_options
 @output_options()
 def command(

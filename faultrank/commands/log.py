@@ -7,7 +7,7 @@ import click
 
 from faultrank.commands.options import source as shared
 from faultrank.commands.options.output import output_options, top_option
-from faultrank.features.log import log
+from faultrank.features.log import log, name_and_paths
 from faultrank.output.files import write_lines
 from faultrank.output.terminal import note
 from faultrank.render.log import log_lines
@@ -53,9 +53,8 @@ def command(
 
     With the NAME of a class, function or file, list those that changed its own code.
     """
-    if name and not paths and Path(name).is_dir():
-        paths, name = (name,), None
-    with Workspace(paths, options, rev) as workspace:
+    name, where = name_and_paths(name, paths)
+    with Workspace(where, options, rev) as workspace:
         result = log(workspace, name, since, only_fixes)
     note(*result.notices, *workspace.outages)
     if output_format == "table":

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from faultrank.commands.options import source as shared
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import output_options, top_option
 from faultrank.features.rank.groups import GROUPINGS, Grouping, rank_by
 from faultrank.features.rank.listing import rank
@@ -27,7 +28,7 @@ _ROWS_ON_SCREEN = 20
 )
 @click.option(
     "--budget",
-    type=click.IntRange(min=1),
+    type=Integer(min=1),
     metavar="LINES",
     help="List what is most worth reviewing within this many lines of code.",
 )

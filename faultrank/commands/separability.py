@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import output_options
 from faultrank.commands.options.study import table_options
 from faultrank.output.files import will_read
@@ -18,7 +19,7 @@ from faultrank_predictor.supervised import FOLDS
 
 @click.command("separability")
 @click.argument("table")
-@click.option("--folds", type=click.IntRange(min=2), default=FOLDS, show_default=True)
+@click.option("--folds", type=Integer(min=2), default=FOLDS, show_default=True)
 @table_options
 @output_options((*TABLE_FORMATS, *PLOT_FORMATS))
 def command(

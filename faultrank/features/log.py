@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from faultrank_extractor import (
     InputError,
     Kind,
     Node,
+    Paths,
     Table,
     ancestry,
     oldest_first,
@@ -56,6 +58,11 @@ class Log:
         for lines in ("added", "removed") if self.name else ():
             table[lines] = np.array([getattr(event, lines) for event in events], dtype=np.int64)
         return table
+
+
+def name_and_paths(name: str | None, paths: Paths) -> tuple[str | None, Paths]:
+    """A folder in place of the name is what to show."""
+    return (None, name) if name and not paths and Path(name).is_dir() else (name, paths)
 
 
 def log(workspace: Workspace, name: str | None, since: str | None, only_fixes: bool) -> Log:

@@ -67,3 +67,7 @@ def test_closed_pipe_ends_quietly(project):
         process.stdout.close()
         assert process.stderr.read() == b"Read 12 files.\n"
     assert process.returncode == 141
+
+
+def test_a_number_that_is_none_is_not_called_a_range(cli):
+    assert "'5%' is not a valid integer." in cli("rank", "--budget=5%").refusal

@@ -5,6 +5,7 @@ import inspect
 import io
 import json
 from dataclasses import asdict
+from datetime import date
 from importlib import import_module
 
 import msgspec
@@ -194,3 +195,8 @@ def test_trend_ranks_by_the_projects_predictor(project, cli):
     project.git("tag", "v1.0")
     assert cli("trend", "Long", project, CSV).column("rank") == ["1"]
     assert cli("rank", project, "--no-history", CSV).column("name")[0] == "Long"
+
+
+def test_log_takes_a_folder_for_its_name_and_a_date_for_its_start(lived, cli):
+    rows = cli("log", lived, "--since=2000-01-01", CSV).rows
+    assert as_rows(faultrank.log(str(lived), since=date(2000, 1, 1))) == rows != []

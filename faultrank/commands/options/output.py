@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from faultrank.commands.options.numbers import Integer
 from faultrank.output.files import will_write
 from faultrank.output.formats import TABLE_FORMATS, format_of
 
@@ -23,7 +24,7 @@ def check_output(ctx: click.Context, option: click.Parameter, output: Path | Non
 
 
 def top_option(help_text: str, **more: Any) -> Decorator:
-    return click.option("--top", type=click.IntRange(min=0), metavar="N", help=help_text, **more)
+    return click.option("--top", type=Integer(min=0), metavar="N", help=help_text, **more)
 
 
 def output_options(formats: tuple[str, ...] = TABLE_FORMATS, on_terminal: str = "") -> Decorator:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import Callback
 from faultrank.commands.options.source import together
 from faultrank_extractor import ReleaseChoice
@@ -13,9 +14,7 @@ _options = together(
     click.option(
         "--tags", metavar="PATTERN", multiple=True, help="Only tags that match, such as 'v11.*'."
     ),
-    click.option(
-        "--last", type=click.IntRange(min=1), metavar="N", help="Only the last N releases."
-    ),
+    click.option("--last", type=Integer(min=1), metavar="N", help="Only the last N releases."),
     click.option("--pre-releases", is_flag=True, help="Also alphas, betas and release candidates."),
 )
 

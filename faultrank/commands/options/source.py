@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from faultrank.commands.options.numbers import Integer
 from faultrank.commands.options.output import Callback, Decorator
 from faultrank.workspace.settings import RANKERS
 from faultrank_extractor import LEVELS
@@ -57,7 +58,7 @@ predicting_options = together(
     ),
     click.option(
         "--cutoff",
-        type=click.IntRange(10, 90),
+        type=Integer(10, 90),
         metavar="Q",
         help="The percentile that CLA and CLAMI take as a threshold.  [default: 50]",
     ),
