@@ -72,3 +72,13 @@ def test_a_file_by_itself_has_no_edited_code(shop):
     with Workspace(shop.path) as workspace:
         found = Companions(workspace, workspace.now()).of_file("app/one.py")
     assert "shares rebate_ceiling with this file" in [one.reason for one in found]
+
+
+def test_a_keyword_that_goes_concerns_only_the_calls_that_give_it(shop, review):
+    call = "from app.cart import Cart\ndef ring(p):\n    return Cart().total({})\n"
+    shop.commit(replaced(shop, CART, "prices):", "prices, *, tax: int = 0, rebate=0):"))
+    shop.commit({"app/till.py": call.format("p, tax=1"), "app/sale.py": call.format("p, rebate=1")})
+    shop.write(replaced(shop, CART, ", rebate=0", ""))
+    assert list(warnings(review())) == ["app/sale.py"]
+    shop.write(replaced(shop, CART, "int = 0", "int = 0, **others"))
+    assert warnings(review()) == {}

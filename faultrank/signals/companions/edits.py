@@ -23,6 +23,8 @@ from faultrank_extractor import (
 )
 
 _REST = re.compile(r"(?:^|, )\*\*?\w")  # `*args` and `**options`
+_BY_NAME_ALONE = re.compile(r"(?:^|, )\*(, .*)")
+_PARAMETER = re.compile(r", (\w+)[:=]")
 
 
 class Name(NamedTuple):
@@ -41,17 +43,24 @@ class Name(NamedTuple):
 class _Signature(NamedTuple):
     parameters: str
     fewest: int  # arguments
-    most: float
+    most: float  # by position
+    keywords: frozenset[str] = frozenset()  # that can be given in no other way
 
     @classmethod
     def of(cls, function: FunctionFacts, language: str) -> "_Signature":
         parameters, count = tidy_parameters(function.parameters), function.parameter_count
         rests = len(_REST.findall(parameters)) if language == "python" else parameters.count("...")
-        return cls(parameters, count - parameters.count("=") - rests, inf if rests else count)
+        named = _BY_NAME_ALONE.search(parameters) if language == "python" and not rests else None
+        keywords = frozenset(_PARAMETER.findall(named[1]) if named else ())
+        most = inf if rests else count - len(keywords)
+        return cls(parameters, count - parameters.count("=") - rests, most, keywords)
 
     def takes_calls_of(self, old: "_Signature") -> bool:
         """By the number of arguments alone."""
         return self.fewest <= old.fewest and old.most <= self.most
+
+    def refuses(self, keyword: str) -> bool:
+        return not re.search(rf"(?:^|, )(?:\*\*|{keyword}\b)", self.parameters)
 
 
 class Contents:
@@ -106,4 +115,14 @@ class Edit:
             name: not all(any(one.takes_calls_of(before) for one in now) for before in was)
             for name, was in old.signatures.items()
             if (now := new.signatures.get(name)) and not was <= now
+        }
+        # Only the calls that give one of these must change.
+        self.lost_keywords = {
+            name: {
+                keyword
+                for before in old.signatures[name]
+                for keyword in before.keywords
+                if all(one.refuses(keyword) for one in new.signatures[name])
+            }
+            for name in self.reshaped
         }

@@ -36,7 +36,8 @@ class Mentions:
 
     def clues(self, edits: Mapping[str, Edit]) -> Iterator[Clue]:
         names = {name for edit in edits.values() for name in edit.edited | edit.dropped}
-        words = sorted({word for name in names for word in (name.owner, name.called_as)})
+        keywords = (lost for edit in edits.values() for lost in edit.lost_keywords.values())
+        words = sorted({w for name in names for w in (name.owner, name.called_as)}.union(*keywords))
         symbol = dict(zip(words, symbols_of(words).tolist() if words else (), strict=True))
         context = {word for edit in edits.values() for word in edit.context}
         gone = {word for edit in edits.values() for word in edit.old.words}
@@ -65,6 +66,7 @@ class Mentions:
                     edit,
                     users - edits.keys(),
                     callers[symbol[name.called_as]],
+                    {u for word in edit.lost_keywords.get(name, ()) for u in holders[symbol[word]]},
                     is_removed and not edit.is_test,
                 )
 
@@ -96,7 +98,13 @@ class Mentions:
             yield Clue(Sign.KEEPS_WORDS, path, strength, text, force)
 
     def _uses(
-        self, name: Name, edit: Edit, users: set[str], callers: set[str], is_removed: bool
+        self,
+        name: Name,
+        edit: Edit,
+        users: set[str],
+        callers: set[str],
+        with_lost_keyword: set[str],
+        is_removed: bool,
     ) -> Iterator[Clue]:
         if name.called_as.startswith("__") or len(users) > _MOST_HOLDERS:
             return
@@ -109,7 +117,7 @@ class Mentions:
                 yield Clue(Sign.NAMES_REMOVED, user, strength, text, Force.ENOUGH)
             elif user in callers and (is_wrong := edit.reshaped.get(name)) is not None:
                 text = f"calls {name}, whose parameters change"
-                if not is_wrong:
+                if not (is_wrong or user in with_lost_keyword):
                     yield Clue(Sign.CALLS, user, strength, text)
                 else:  # a C++ definition does not show the defaults that its declaration gives
                     force = Force.FIRM if name in edit.declared_apart else Force.ENOUGH
