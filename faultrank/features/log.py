@@ -105,6 +105,8 @@ def _commits_since(
 def _project_events(workspace: Workspace, tip: str, nodes: dict[str, Node]) -> list[Event]:
     settings, location = workspace.settings, workspace.location
     journal = workspace.journal(None, settings)
+    if location.scopes and workspace.repository.is_shallow:  # its oldest seem to add every file
+        nodes = {commit: node for commit, node in nodes.items() if node.parents}
     commits, paths_of = [], {}
     for record in journal.records(nodes):
         paths = {entry.path for change in record.changes for entry in change if entry}

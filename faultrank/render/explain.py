@@ -47,7 +47,7 @@ def _past(explanation: Explanation) -> list[str]:
     if explanation.past_fixes is None:
         return []
     if not (history := explanation.history):
-        return [f"its own code has not changed in {YEARS_READ} years"]
+        return [f"no commit to its own code in {YEARS_READ} years"]
     commits, fixes = counted(len(history), "commit"), counted(explanation.past_fixes, "fix")
     lately = (
         f"{explanation.own_commits} in the last year"

@@ -312,3 +312,15 @@ def test_a_commit_to_prose_tests_or_ci_alone_is_no_fix(three):
     three.commit({"README.md": "y", "schema.sql": ""}, "Fix the key", three.day + 1)
     assert subjects(three, None, fixes=True) == ["Fix the key", "Fix two"]
     assert len(subjects(three, None, fixes=True, fix_pattern="^Fix")) == 3
+
+
+def test_a_shallow_clone_does_not_lay_every_path_to_its_oldest_commit(three, tmp_path):
+    three.commit({"other.py": "x = 1\n"}, "Add another")
+    replace(three, "m.py", "return 2", "return 3", "Count on")
+    clone = three.clone(tmp_path / "clone", "--depth=2")
+    assert faultrank.log(path=clone.path / "m.py").subject.tolist() == ["Count on"]
+
+
+def test_code_that_is_not_yet_committed_is_not_called_unchanged(three, cli):
+    three.write({"new.py": function("four")})
+    assert "no commit to its own code in 3 years" in cli("explain", "four", three).out
