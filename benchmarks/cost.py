@@ -46,11 +46,14 @@ def run(command: list[str], cache: Path, accepted: tuple[int, ...] = (0,)) -> Co
     return Cost(wall, usage.ru_utime + usage.ru_stime, max(samples) / 1e6)
 
 
-def _resident_bytes(pid: int) -> int:
+def _resident_bytes(pid: int, parents_sizes: str = "") -> int:
     """Of a process and its descendants, git included. Shared pages count in each."""
     with suppress(OSError):  # it may just have ended
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        sizes = Path(f"/proc/{pid}/statm").read_text()
+        if sizes == parents_sizes:  # between `vfork` and `exec`, it has no memory of its own
+            return 0
         lists = Path(f"/proc/{pid}/task").glob("*/children")
         children = [int(child) for listed in lists for child in listed.read_text().split()]
-        return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(_resident_bytes, children))
+        own = int(sizes.split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        return own + sum(_resident_bytes(child, sizes) for child in children)
     return 0

@@ -37,9 +37,10 @@ class ReleaseMetrics:
 def metrics(workspace: Workspace) -> Metrics:
     revision = workspace.now(history=False, exact=True)
     level = workspace.settings.chosen_level or "class"
-    shown = revision.shown(level)
-    table = _only(revision.project.table(level), shown)
-    return Metrics(table, revision.notices + ([] if shown.any() else [no_rows(level)]))
+    table, shown = revision.project.table(level), revision.shown(level)
+    return Metrics(
+        _only(table, shown), revision.notices + ([] if shown.any() else [no_rows(level)])
+    )
 
 
 def release_metrics(workspace: Workspace, choice: ReleaseChoice, common: bool) -> ReleaseMetrics:

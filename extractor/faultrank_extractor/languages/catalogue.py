@@ -51,7 +51,7 @@ class Language(Struct, frozen=True):
     def dialect(self, path: str) -> str:
         """What the front end must know of a file besides its bytes. lizard goes by extensions."""
         extension = path.rpartition(".")[2].lower()
-        if extension in _CYTHON.split():
+        if extension in _CYTHON:
             return "cython"
         return "" if self.has_classes else extension
 
@@ -105,12 +105,12 @@ _CPP = (
     "h hh hp hpp hxx h++ c cc cp cpp cxx c++ icc inl ipp tcc tpp txx cu cuh ino"
     " cppm ccm cxxm c++m ixx mpp mxx"
 )
-_CYTHON = "pyx pxd pxi"
+_CYTHON = ("pyx", "pxd", "pxi")
 _LANGUAGES = (
     Language("cpp", _CPP, package="cpp"),
     Language(
         "python",
-        f"py pyw {_CYTHON}",
+        " ".join(("py", "pyw", *_CYTHON)),
         "# {}",
         ("python3", "cython"),
         package="python",

@@ -1,6 +1,5 @@
 """The metric table of each level of a linked project."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -37,9 +36,12 @@ def extended(table: Table, more: Table) -> Table:
 
 
 def _classes(project: LinkedProject) -> tuple[Table, Columns]:
-    classes = project.members.classes
-    # Lookups are Python and the rest is mostly numpy, which runs outside the interpreter's lock.
+    from concurrent.futures import ThreadPoolExecutor  # most commit hooks end before this
+
+    # Linking and lookups are Python. The rest is mostly arrays, which need not hold its lock.
     with ThreadPoolExecutor(1) as beside:
+        beside.submit(lambda: project.units.vocabulary)
+        classes = project.members.classes
         rest = beside.submit(_counted_columns, project)
         columns = coupling(*project.use_pairs, len(classes)) | rest.result()
     return _identify(project, project.members.class_units, [c.name for c in classes]), columns

@@ -1,13 +1,17 @@
 """Running batches of work on all cores, or on any other `Executor`."""
 
+from __future__ import annotations
+
 import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+if TYPE_CHECKING:  # it brings `logging`, which a run without workers is spared
+    from concurrent.futures import Executor, Future
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")
@@ -70,6 +74,8 @@ class Pool:
             self._executor = _start_workers(self._jobs, _can_fork())
         if self._executor is None:
             return here
+        from concurrent.futures import BrokenExecutor
+
         try:
             future = self._executor.submit(function, *arguments)
         except BrokenExecutor:
@@ -91,6 +97,8 @@ class Pool:
         self, executor: Executor, function: Callable[..., Result], tasks: Iterator[Task[Label]]
     ) -> Generator[tuple[Label, Result], None, list[Task[Label]]]:
         """Yields results until a worker dies, and then returns the tasks that were lost."""
+        from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+
         running: dict[Future[Result], Task[Label]] = {}
         unsent: list[Task[Label]] = []
         try:
