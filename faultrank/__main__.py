@@ -32,10 +32,15 @@ def _leave(codes: list[int]) -> None:
     """Without taking every module and object apart, which takes longer than a small command."""
     import os
 
-    if codes:
+    if not codes:
+        return
+    try:
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
-        os._exit(codes[0])
+    except OSError:  # such as a full disk
+        if codes == [0]:  # it is yet to be reported, which Python will do
+            return
+    os._exit(codes[0])
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -71,3 +72,13 @@ def test_closed_pipe_ends_quietly(project):
 
 def test_a_number_that_is_none_is_not_called_a_range(cli):
     assert "'5%' is not a valid integer." in cli("rank", "--budget=5%").refusal
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_gets_one_line_though_output_is_buffered(project):
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    with open("/dev/full", "wb") as full:
+        command = [*FAULTRANK, "metrics", project.path]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, env=buffered, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith("cannot write the output: No space left on device\n")
