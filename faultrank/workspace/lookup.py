@@ -88,10 +88,14 @@ def _row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[st
     path, _, line = place.removeprefix("./").rpartition(":")
     if not line.isdecimal():
         return None
-    files = [at for at, file in enumerate(project.files) if f"/{file.path}".endswith(f"/{path}")]
-    for level in levels if len(files) == 1 else ():
+    paths = [file.path for file in project.files]
+    named = [path] if path in paths else [one for one in paths if one.endswith(f"/{path}")]
+    if len(named) > 1:
+        candidates = listed(named, _MOST_CANDIDATES)
+        raise InputError(f"{path!r} is ambiguous; give more of one's path: {candidates}")
+    for level in levels if named else ():
         spans = project.spans(level)
-        holds = (spans.file == files[0]) & (spans.first_line <= int(line))
+        holds = (spans.file == paths.index(named[0])) & (spans.first_line <= int(line))
         holds &= int(line) <= spans.last_line
         if holds.any():
             return level, int(spans.row[holds][spans.first_line[holds].argmax()])

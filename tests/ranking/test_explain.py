@@ -102,6 +102,15 @@ def test_any_line_of_a_class_names_it(shop, cli):
     assert "is named 'cart.cc:99'" in cli("explain", "cart.cc:99", shop).refusal
 
 
+def test_a_line_of_a_file_with_namesakes_needs_enough_of_its_path(repo, cli):
+    code = "class {}:\n    size = 1\n"
+    repo.commit({"core/engine.py": code.format("Core"), "web/engine.py": code.format("Web")})
+    assert "core/engine.py, web/engine.py" in cli("explain", "engine.py:2", repo).refusal
+    assert faultrank.explain("web/engine.py:2", repo.path).name == "Web"
+    repo.commit({"engine.py": code.format("Top")})
+    assert faultrank.explain("engine.py:2", repo.path).name == "Top"
+
+
 def test_what_exists_but_is_not_shown_is_not_called_unknown(shop, cli):
     shop.write({"web/page.py": "class Page: ...\n", "tests/test_page.py": ""})
     assert "Page (web/page.py:1) is outside" in cli("explain", "Page", shop.path / "shop").refusal
