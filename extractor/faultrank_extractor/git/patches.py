@@ -19,6 +19,12 @@ _PATCH = ("-p", "-U0", "--text", "--no-renames", "--indent-heuristic", "--diff-a
 _HUNK = re.compile(
     rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*+((?:\n-.*+)*+)(?:\n\\.*+)?((?:\n\+.*+)*+)"
 )
+# Every worker runs a git, and each would keep all that it has read of the packs.
+_IN_LITTLE_MEMORY = (
+    *("-c", "core.deltaBaseCacheLimit=16m"),
+    *("-c", "core.packedGitWindowSize=8m"),
+    *("-c", "core.packedGitLimit=32m"),
+)
 _FILE = re.compile(rb"\ndiff --git a/(\d+)")
 
 
@@ -60,7 +66,8 @@ def blob_hunks(
         make = ("mktree", "--batch", "--missing")
         trees = repository.run(*make, stdin=f"{old}\n{new}\n".encode(), variables=scratch)
         options = (*_PATCH, "-b") if ignores_space else _PATCH
-        patch = repository.run("diff-tree", *options, *trees.decode().split(), variables=scratch)
+        command = (*_IN_LITTLE_MEMORY, "diff-tree", *options, *trees.decode().split())
+        patch = repository.run(*command, variables=scratch)
     pieces = _FILE.split(b"\n" + patch)
     del patch
     for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
