@@ -16,6 +16,7 @@ def plan_lines(plan: Plan) -> Iterator[str]:
     if not actions:
         where = f" at {since.label}" if since else ""
         yield safe(f"No action stands out in the code that is being changed{where}.")
+        yield "`faultrank rank` lists the code that is likeliest to need a fix."
         return
     yield heading(_title(actions, since))
     digits = len(str(len(actions)))
