@@ -4,7 +4,7 @@ from contextlib import chdir
 
 import pytest
 
-from faultrank_extractor.languages.catalogue import LANGUAGES, Language
+from faultrank_extractor.languages.catalogue import LANGUAGES
 from faultrank_extractor.languages.lizard import front_end
 from faultrank_extractor.running import reader
 from support import write_files
@@ -132,13 +132,12 @@ child._main()
 
 
 def test_another_lizard_version_misses_the_cache(metrics, monkeypatch):
-    batches, parse = [], Language.read
-    monkeypatch.setattr(Language, "read", lambda *task: batches.append(task[0]) or parse(*task))
-    expected = metrics({"A.java": java_class("A", 1), "b.py": "def f(): pass"})
-    batches.clear()
-    assert (metrics({}), batches) == (expected, [])
+    assert metrics({"A.java": java_class("A", 1), "b.py": "def f(): pass"}).code == 0
+    # From here on, only the cache can give a row for Java.
+    monkeypatch.setattr(front_end, "_CHILD", [sys.executable, "-c", "raise SystemExit(9)"])
+    assert metrics({}).column("name") == ["A.run", "f"]
     monkeypatch.setattr(reader, "library_stamp", lambda name: " lizard 99" * (name == "java"))
-    assert (metrics({}), batches) == (expected, [LANGUAGES["java"]])
+    assert metrics({}).column("name") == ["f"]
 
 
 def test_default_run_loads_neither_lizard_nor_dask(project):
