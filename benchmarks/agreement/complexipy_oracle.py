@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 from importlib.metadata import version
-from importlib.util import decode_source
+from importlib.util import decode_source, find_spec
 
 from benchmarks.agreement.oracle import Findings, Key, Rows, Subject
 
 
 def ask_complexipy(subject: Subject) -> Findings | None:
     paths = [path for path in subject.paths("python") if path.endswith(".py")]
-    if not paths:
+    if not paths or not find_spec("complexipy"):
         return None
     rows: Rows = []
     unparsed = 0
