@@ -68,8 +68,10 @@ def test_published_hook(app, tmp_path):
     config = {"repos": [{"repo": str(published), "rev": revision, "hooks": hooks}]}
     base = app.commit({CONFIG: yaml.safe_dump(config)})
 
-    code, said = pre_commit(app, "run", "--all-files")
-    assert (code, "nothing to compare" in said) == (0, True)
+    # pre-commit lists all files with an option that git 2.30 lacks.
+    if run(app, "git", "ls-files", "--deduplicate")[0] == 0:
+        code, said = pre_commit(app, "run", "--all-files")
+        assert (code, "nothing to compare" in said) == (0, True)
     stage(app, {"app/new.py": function("parse", 31)})
     code, said = pre_commit(app, "run")
     assert (code, said.count("New function parse")) == (1, 1)
