@@ -96,9 +96,9 @@ def test_ctrl_c_during_the_first_import_gets_one_line():
     interrupt = (
         "event == 'import' and not args[0].startswith('faultrank') and signal.raise_signal(2)"
     )
-    done = run_with(
-        f"import signal, sys; sys.addaudithook(lambda event, args: {interrupt})", "rank"
-    )
+    # Tests that run as a background job inherit an ignored Ctrl-C.
+    heeded = "import signal, sys; signal.signal(2, signal.default_int_handler)"
+    done = run_with(f"{heeded}; sys.addaudithook(lambda event, args: {interrupt})", "rank")
     assert (done.returncode, done.stderr) == (130, "faultrank: interrupted\n")
 
 
