@@ -14,6 +14,7 @@ import subprocess
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -211,14 +212,15 @@ def cost(checkout):
             print(f"1,000 {kind}:", run([*FAULTRANK, "copies", folder], Path(cache)))
 
 
+def random_term(chance):
+    a, b, c = chance.choices("abcdef", k=3)
+    sign = chance.choice("+-*/%<>")
+    return chance.choice([f"{a} {sign} {b}[{c}]", f"{a}({b} {sign} {c})", f"{a}.{b} {sign} 1"])
+
+
 def _function(name, seed):
     chance = random.Random(seed)
-
-    def term():
-        a, b, c = chance.choices("abcdef", k=3)
-        sign = chance.choice("+-*/%<>")
-        return chance.choice([f"{a} {sign} {b}[{c}]", f"{a}({b} {sign} {c})", f"{a}.{b} {sign} 1"])
-
+    term = partial(random_term, chance)
     steps = (f"    if {term()}:\n        {chance.choice('abc')} = {term()}\n" for _ in range(15))
     return f"def {name}(a, b, c, d, e, f):\n{''.join(steps)}    return a\n"
 

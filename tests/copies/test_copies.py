@@ -3,11 +3,13 @@
 import random
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import pytest
 
 import faultrank
+from benchmarks.copies import random_term
 from faultrank.features.copies import copies
 from faultrank.render.copies import copies_lines
 from faultrank.signals.copies import groups_of, twins_of
@@ -51,12 +53,7 @@ def renamed(source):
 def steps(seed, count):
     """Lines of a function's body that no other seed gives."""
     chance = random.Random(seed)
-
-    def term():
-        a, b, c = chance.choices("abcdef", k=3)
-        sign = chance.choice("+-*/%<>")
-        return chance.choice([f"{a} {sign} {b}[{c}]", f"{a}({b} {sign} {c})", f"{a}.{b} {sign} 1"])
-
+    term = partial(random_term, chance)
     return "".join(f"    if {term()}: {chance.choice('abc')} = {term()}\n" for _ in range(count))
 
 
