@@ -90,12 +90,15 @@ def _row_around(project: Project, place: str, levels: Sequence[str]) -> tuple[st
         return None
     paths = [file.path for file in project.files]
     named = [path] if path in paths else [one for one in paths if one.endswith(f"/{path}")]
+    if not named:
+        return None
     if len(named) > 1:
         candidates = listed(named, _MOST_CANDIDATES)
         raise InputError(f"{path!r} is ambiguous; give more of one's path: {candidates}")
-    for level in levels if named else ():
+    file = paths.index(named[0])
+    for level in levels:
         spans = project.spans(level)
-        holds = (spans.file == paths.index(named[0])) & (spans.first_line <= int(line))
+        holds = (spans.file == file) & (spans.first_line <= int(line))
         holds &= int(line) <= spans.last_line
         if holds.any():
             return level, int(spans.row[holds][spans.first_line[holds].argmax()])
